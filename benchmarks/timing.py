@@ -1,17 +1,18 @@
 """Timing things side by side, and printing the result."""
 
-import time
+import timeit
 from collections.abc import Callable, Mapping, Sequence
 
 
 def best_times(runs: Mapping[str, Callable[[], object]], repeats: int = 5) -> dict[str, float]:
-    """Each one's shortest time in seconds. They take turns, so a busy moment hits them alike."""
+    """Each one's shortest time in seconds. They take turns, so a busy moment hits them alike.
+
+    A turn is two runs, as the first pays for what the one before left in the caches.
+    """
     best = dict.fromkeys(runs, float("inf"))
     for _ in range(repeats):
         for name, run in runs.items():
-            start = time.perf_counter()
-            run()
-            best[name] = min(best[name], time.perf_counter() - start)
+            best[name] = min(best[name], *timeit.repeat(run, "gc.enable()", number=1, repeat=2))
     return best
 
 

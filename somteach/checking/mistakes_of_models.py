@@ -8,7 +8,7 @@ import numpy as np
 from somteach.checking import mistakes
 from somteach.checking.altering import Ways, mistake
 from somteach.checking.mistakes import other_values
-from somteach.checking.working import Working, quotient
+from somteach.checking.working import Working, over_neighbors, quotient
 from somteach.core.numbers import Array
 from somteach.core.rules.art1 import art1_learn
 from somteach.core.rules.batch import Totals, batch_means
@@ -43,7 +43,7 @@ def mean_of_means(work: Working) -> Ways:
     def of_means(w: Array, _: Array, totals: Totals) -> Array:
         won = np.flatnonzero(totals.hits)
         own_means = totals.sums[won] / totals.hits[won, None]
-        return batch_means(work.net, w, own_means, won, work.radius)[0]
+        return batch_means(work.net, w, own_means, won, over_neighbors(work))[0]
 
     yield _dividing(work, of_means)
 

@@ -4,8 +4,8 @@ A mistake is a Working with something altered. Every function here that gives fi
 as chains × units × columns.
 """
 
-import copy
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,6 +20,7 @@ from somteach.checking.habits import (
 )
 from somteach.core.distances import DISTANCES, Distance, dot, inner, squared
 from somteach.core.models import NO_WINNER
+from somteach.core.neighborhoods import cooperate
 from somteach.core.network import Network
 from somteach.core.numbers import Array, round_by_hand
 from somteach.core.problem import Problem
@@ -29,6 +30,7 @@ from somteach.core.rules.competitive import competitive_shares
 from somteach.core.rules.lvq import lvq1_shares, lvq_pair_shares
 from somteach.core.rules.pca import DECAYS, hebbian
 from somteach.core.rules.som import adapt
+from somteach.core.sums import Summing, neighbor_sums, pair_by_pair
 
 MEASURES = DISTANCES | {
     "x − w": Distance(lambda x, w, gap: gap.sum(axis=-1)),
@@ -224,8 +226,7 @@ def means(work: Working) -> Array:
     """Σ h x / Σ h"""
 
     def of_chain(w: Array, winners: Array, h_decimals: int, sum_decimals: int) -> Array:
-        net = work.net if h_decimals == EXACT else _rounding_h(work.net, h_decimals)
-        new, totals = batch_means(net, w, work.x, winners, work.radius)
+        new, totals = batch_means(work.net, w, work.x, winners, over_neighbors(work, h_decimals))
         if sum_decimals != EXACT:
             sums = (
                 round_by_hand(t, sum_decimals) for t in (totals.numerators, totals.denominators)
@@ -238,10 +239,16 @@ def means(work: Working) -> Array:
     return at_length_one(work, new) if work.normalize else new
 
 
-def _rounding_h(net: Network, decimals: int) -> Network:
-    rounding: Any = copy.copy(net)
-    rounding.neighborhoods = lambda *given: round_by_hand(net.neighborhoods(*given), decimals)
-    return rounding
+def over_neighbors(work: Working, h_decimals: int = EXACT) -> Summing:
+    """A batch step's sums over each neighborhood, with h rounded to so many places."""
+    problem = work.net.problem
+    if h_decimals == EXACT:
+        return neighbor_sums(problem, work.radius)
+
+    def h(d2: Array) -> Array:
+        return round_by_hand(cooperate(problem.neighborhood, d2, work.radius), h_decimals)
+
+    return partial(pair_by_pair, problem.grid, problem.lattice_distance, h)
 
 
 def quotient(top: Array, bottom: Array, otherwise: Array) -> Array:
@@ -249,7 +256,8 @@ def quotient(top: Array, bottom: Array, otherwise: Array) -> Array:
 
 
 def batch_totals(work: Working, chain: int = 0) -> Totals:
-    return batch_means(work.net, work.weights[chain], work.x, work.winners[chain], work.radius)[1]
+    w, winners = work.weights[chain], work.winners[chain]
+    return batch_means(work.net, w, work.x, winners, over_neighbors(work))[1]
 
 
 def matches(work: Working) -> Array:

@@ -114,12 +114,11 @@ def _read_samples(given: Keys) -> None:
         given["features"] = names("features", given["features"], matrix.shape[1], "column")
     if "labels" in given:
         given["labels"] = names("labels", given["labels"], len(matrix), "sample")
-    empty = np.isnan(matrix).all(axis=0)
-    # Training just leaves such a feature out, but it has no scale and no range to start in.
-    if empty.any() and (
-        given.get("scale", "none") != "none" or names_a_start(given.get("weights", "random"))
-    ):
-        raise InputError(f"samples has no values in column {ordinal(empty.argmax())}. Drop it.")
+    # Training just leaves an empty column out, but it has no scale and no range to start in.
+    if given.get("scale", "none") != "none" or names_a_start(given.get("weights", "random")):
+        for column in np.flatnonzero(np.isnan(matrix[0])):
+            if np.isnan(matrix[:, column]).all():
+                raise InputError(f"samples has no values in column {ordinal(column)}. Drop it.")
 
 
 def _match_keys_to_model(given: Keys, name: str, model: Model) -> None:

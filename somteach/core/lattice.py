@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
@@ -69,20 +69,6 @@ class Lattice:
     def distances_from(self, unit: int, measure: str = "rings") -> Array:
         """The lattice distance d from one unit to every unit."""
         return np.sqrt(self.squared_distances(unit, np.arange(self.units), measure))
-
-    @lru_cache(maxsize=2)  # noqa: B019 (equal lattices share the table, which is the point)
-    def distance_levels(self, measure: str) -> tuple[Array, Array]:
-        """The few values that d² takes, and which of them each pair of units has: units × units."""
-        units = np.arange(self.units)
-        # d² is always a whole number of quarters, so counting finds the values without a sort.
-        quarters = np.vstack(
-            [
-                (4 * self.squared_distances(block[:, None], units, measure)).astype(np.int32)
-                for block in np.array_split(units, -(-self.units // 64))
-            ]
-        )
-        occurs = np.bincount(quarters.ravel()) > 0
-        return np.flatnonzero(occurs) / 4, (np.cumsum(occurs) - 1)[quarters]
 
     def edges(self, diagonals: bool = False) -> Array:
         """The pairs of adjacent units, each once with the lower index first: pairs × 2."""

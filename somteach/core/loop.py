@@ -94,15 +94,14 @@ def replay_step(problem: "Problem", order: Array, state: Array, index: int) -> t
     return step, after
 
 
-def refuse_divergence(
-    problem: "Problem", order: Array, state: Array, checkpoints: list[Array], interval: int
-) -> None:
-    """If the weights have blown up, replay from the last checkpoint to name the step."""
-    if problem.kind.family == "batch" or np.abs(state).max() < DIVERGED:  # means cannot blow up
-        return
-    first = (len(checkpoints) - 1) * interval
-    replay = enumerate(advance(problem, order, checkpoints[-1], first, len(order)), first)
-    step = next(ordinal(i) for i, (_, after) in replay if not np.abs(after).max() < DIVERGED)
+def has_blown_up(state: Array) -> bool:
+    return not np.abs(state).max() < DIVERGED
+
+
+def divergence(problem: "Problem", order: Array, state: Array, first: int) -> Diverged:
+    """The error for weights that blew up. It replays from step `first`, to name the step."""
+    replay = enumerate(advance(problem, order, state, first, len(order)), first)
+    step = next(ordinal(i) for i, (_, after) in replay if has_blown_up(after))
     if problem.model == "hebb":
         cause = "Hebb's rule only ever lengthens them. Use fewer steps, normalize, or Oja's rule"
     elif problem.kind.family == "pca":
@@ -111,4 +110,4 @@ def refuse_divergence(
         cause = "units that are pushed away get pushed harder the farther they are. Lower the rate"
     error = Diverged(f"The weights blew up at step {step:,}, passing {DIVERGED:.0e}: {cause}.")
     error.step = step
-    raise error
+    return error

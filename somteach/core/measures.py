@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from somteach.core import maps
+from somteach.core.chunks import chunks
 from somteach.core.errors import InputError, counted
-from somteach.core.nearest import chunks, nearest
+from somteach.core.nearest import nearest
 from somteach.core.network import Network
 from somteach.core.numbers import Array
 from somteach.core.settings import number, whole

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from somteach.core.chunks import chunks
 from somteach.core.distances import inner
-from somteach.core.nearest import chunks
 from somteach.core.numbers import Array
 
 MOST_CLUSTERS = 12  # when the count is ours to choose: more than this cannot be told by color

@@ -8,6 +8,7 @@ import numpy as np
 from somteach.core.distances import DISTANCES, first_smallest, tied_with
 from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array, round_by_hand
+from somteach.core.screen import Screen
 
 if TYPE_CHECKING:
     from somteach.core.problem import Problem
@@ -28,11 +29,13 @@ class Network:
 
     def __init__(self, problem: "Problem", missing: bool = False) -> None:
         self.problem = problem
-        self.missing = missing or bool(np.isnan(problem.samples.max()))
         self.scales = feature_scales(problem.samples, problem.scale)
         self.distance = DISTANCES[problem.distance]
-        extremes = np.array([np.fmin.reduce(problem.samples), np.fmax.reduce(problem.samples)])
-        self.noise = self.distance.noise(float(np.fmax.reduce(abs(self.scaled(extremes)), None)))
+        values = self.scaled(problem.samples)
+        highest = values.max()
+        self.missing = missing or bool(np.isnan(highest))
+        size = np.nanmax(abs(values)) if self.missing else max(highest, -values.min())
+        self.noise = self.distance.noise(float(size))
         self.units = np.arange(problem.units)
         self._squared_distances = lru_cache(maxsize=4_000_000 // problem.units)(
             lambda unit: problem.grid.squared_distances(unit, self.units, problem.lattice_distance)
@@ -77,15 +80,10 @@ class Network:
         """h for every unit: 1 at the winner, and less farther away on the lattice."""
         return cooperate(self.problem.neighborhood, self._squared_distances(winner), radius)
 
-    def neighborhoods(self, winners: Array, radius: float) -> Array:
-        """`neighborhood` for many winners at once: winners × units."""
-        levels, level_of_pair = self._distance_levels
-        h = cooperate(self.problem.neighborhood, levels, radius)
-        return h.take(level_of_pair.take(winners, axis=0), mode="clip")  # clip skips a bounds check
-
     @cached_property
-    def _distance_levels(self) -> tuple[Array, Array]:
-        return self.problem.grid.distance_levels(self.problem.lattice_distance)
+    def screen(self) -> Screen:
+        """The problem's own samples, ready for `nearest`: a batch run asks at every step."""
+        return Screen(self, self.problem.samples)
 
     def normalized(self, weights: Array, moved: Array) -> Array:
         """The moved units at length 1, if the problem asks for that."""

@@ -1,5 +1,6 @@
 """A recorded run. It keeps the winners and a few checkpoints, and replays any step from those."""
 
+import math
 import operator
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,7 +12,15 @@ import numpy as np
 
 from somteach.core.chance import sample_order
 from somteach.core.errors import InputError, counted
-from somteach.core.loop import advance, first_state, refuse_divergence, replay_step, training_mode
+from somteach.core.loop import (
+    advance,
+    divergence,
+    first_state,
+    has_blown_up,
+    laid_out,
+    replay_step,
+    training_mode,
+)
 from somteach.core.matrices import as_matrix, empty_rows
 from somteach.core.models import NO_WINNER
 from somteach.core.network import Network
@@ -37,11 +46,11 @@ class Trace(Sequence[Step]):
     order: Array  # each step's sample
     winners: Array  # each step's winner, or -1; for a batch run, steps × samples
     interval: int
-    checkpoints: tuple[Array, ...]  # the state before steps 0, interval, 2 × interval, ...
+    checkpoints: Array  # the state before steps 0, interval, 2 × interval, ...
     state: Array  # after the last step: the weights, and for ART1 the templates beside them
 
     def __post_init__(self) -> None:
-        for array in (self.order, self.winners, self.state, *self.checkpoints):
+        for array in (self.order, self.winners, self.state, self.checkpoints):
             array.flags.writeable = False
 
     def __len__(self) -> int:
@@ -63,11 +72,11 @@ class Trace(Sequence[Step]):
 
     def steps(self, indices: Sequence[int]) -> Iterator[Step]:
         """The Steps at these indices. In rising order, each stretch is replayed only once."""
-        at, state = 0, self.checkpoints[0]
+        at, state = -1, self.state
         for index in indices:
             checkpoint = index // self.interval
             if not checkpoint * self.interval <= at <= index:
-                at, state = checkpoint * self.interval, self.checkpoints[checkpoint]
+                at, state = checkpoint * self.interval, laid_out(self.checkpoints[checkpoint])
             with training_mode():
                 for _, after in advance(self.problem, self.order, state, at, index):
                     state = after
@@ -184,20 +193,25 @@ def train(
     winners = np.empty((steps, len(problem.samples)) if is_batch else steps, dtype=np.int32)
     state = first_state(problem) if so_far is None else so_far.state
     interval = 1 if is_batch else 64
-    while steps / interval * (state.nbytes + 200) > CHECKPOINT_BYTES:
+    while steps / interval * state.nbytes > CHECKPOINT_BYTES:
         interval *= 2  # doubling keeps a resumed run's old checkpoints in line with its new ones
-    done, checkpoints = 0, []
+    done = 0 if so_far is None else len(so_far)
+    interval = interval if so_far is None else max(interval, so_far.interval)
+    checkpoints = np.empty((math.ceil(steps / interval), *state.shape))
     if so_far is not None:
-        done, interval = len(so_far), max(interval, so_far.interval)
         winners[:done] = so_far.winners
-        checkpoints = list(so_far.checkpoints[:: interval // so_far.interval])
+        kept = so_far.checkpoints[:: interval // so_far.interval]
+        checkpoints[: len(kept)] = kept
     run = advance(problem, order, state, done, steps)
     with training_mode():
         for index, (outcome, after) in enumerate(with_progress(run, steps - done, progress), done):
             if index % interval == 0:
-                refuse_divergence(problem, order, state, checkpoints, interval)
-                checkpoints.append(state)
+                if not is_batch and has_blown_up(state):  # means cannot
+                    break
+                checkpoints[index // interval] = state
             winners[index] = NO_WINNER if outcome[1] is None else outcome[1]
-            state = after
-        refuse_divergence(problem, order, state, checkpoints, interval)
-    return Trace(problem, order, winners, interval, tuple(checkpoints), state)
+            state, done = after, index + 1
+        if has_blown_up(state):
+            last = (done - 1) // interval
+            raise divergence(problem, order, laid_out(checkpoints[last]), last * interval)
+    return Trace(problem, order, winners, interval, checkpoints, state)

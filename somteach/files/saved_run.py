@@ -32,7 +32,7 @@ def save_run(trace: Trace, path: PathLike, overwrite: bool = False) -> None:
     arrays |= {
         "order": trace.order,
         "winners": trace.winners,
-        "checkpoints": np.array(trace.checkpoints),
+        "checkpoints": trace.checkpoints,
         "state": trace.state,
     }
     header = {"format": FORMAT, "problem": plain(keys), "interval": trace.interval}
@@ -108,6 +108,4 @@ def _trace(header: dict[str, Any], arrays: dict[str, Array]) -> Trace:
     )
     if not fits:
         raise ValueError("its arrays do not fit its problem")
-    return Trace(
-        problem, order, winners, interval, tuple(map(laid_out, checkpoints)), laid_out(state)
-    )
+    return Trace(problem, order, winners, interval, checkpoints, laid_out(state))

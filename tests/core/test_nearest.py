@@ -5,6 +5,7 @@ import pytest
 from finished_maps import frozen
 
 import somteach as st
+from somteach.core import screen
 from somteach.core.nearest import nearest
 
 
@@ -96,6 +97,47 @@ def test_a_batch_step_is_the_weighted_mean_of_a_plain_loop(features, missing):
     step = st.Problem(model="batch", samples=x, weights=w, **keys).run()[0]
     np.testing.assert_allclose(step.after, top / bottom, atol=1e-12)
     np.testing.assert_allclose(step.detail.denominators, bottom)
+
+
+@pytest.mark.parametrize("neighborhood", ["gaussian", "bubble", "half", "triangle"])
+@pytest.mark.parametrize("measure", ["rings", "euclidean", "manhattan"])
+@pytest.mark.parametrize("wrap", [False, True])
+@pytest.mark.parametrize(
+    "lattice", [{"shape": (4, 7)}, {"shape": (4, 7), "lattice": "hexagon"}, {"shape": (2, 2, 7)}]
+)
+def test_a_batch_step_weighs_by_the_h_of_an_online_step(neighborhood, measure, wrap, lattice):
+    x = np.random.default_rng(0).normal(size=(12, 3))
+    keys = {"neighborhood": neighborhood, "lattice_distance": measure, "wrap": wrap, **lattice}
+    for radius in (0, 1, 2.5):
+        step = st.Problem(model="batch", samples=x, radius=radius, **keys).run()[0]
+        online = st.Problem(samples=x, weights=step.before, rate=0, radius=radius, **keys).run()
+        h = np.array([each.h for each in online]).T
+        reached = h.sum(axis=1) > 0
+        expected = step.before.copy()
+        expected[reached] = h[reached] @ x / h[reached].sum(axis=1, keepdims=True)
+        np.testing.assert_allclose(step.after, expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("missing", [0, 0.2])
+def test_units_with_many_samples_each_become_their_means(missing):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=(600, 30))
+    x[:, 1:][rng.random((600, 29)) < missing] = np.nan
+    w = np.vstack([np.nan_to_num(x[:3]), np.full(30, 99.0)])
+    step = st.Problem(model="batch", samples=x, weights=w).run()[0]
+    means = [np.nanmean(x[step.winner == unit], axis=0) for unit in range(3)]
+    np.testing.assert_allclose(step.after, [*means, w[3]], atol=1e-12)
+
+
+@pytest.mark.parametrize("features", [3, 20])
+def test_winners_do_not_depend_on_how_the_samples_are_split_up(features, monkeypatch):
+    monkeypatch.setattr(screen, "SCORES", 3_000)
+    monkeypatch.setattr(screen, "ONE_CORE", 3_000)
+    x, w = tenths(np.random.default_rng(0), features)
+    net = frozen(w, x).problem.network
+    winners, runners_up = one_by_one(net, w, x[:290])
+    assert nearest(net, w, x[:290]).tolist() == winners
+    assert nearest(net, w, x[:290], skip=np.array(winners)).tolist() == runners_up
 
 
 def test_a_hundred_thousand_samples_are_trained_and_read_in_little_memory():

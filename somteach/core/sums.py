@@ -1,0 +1,99 @@
+"""A batch step's two sums: of the samples that each unit won, and then over each neighborhood."""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from somteach.core.chunks import chunks
+from somteach.core.lattice import Lattice
+from somteach.core.neighborhoods import cooperate
+from somteach.core.numbers import Array
+
+if TYPE_CHECKING:
+    from somteach.core.problem import Problem
+
+Summing = Callable[[Array], Array]  # from a table with a row for each unit, to its sums
+Shares = Callable[[Array], Array]  # from d² to h
+
+MANY = 1_500  # numbers for each unit, from which it is quicker to add up a unit at a time
+# On a rectangle, these have h = (h for the rows between two units) × (h for the columns).
+PRODUCTS = {("gaussian", "euclidean"), ("bubble", "rings")}
+
+
+def sums_by_winner(x: Array, winners: Array, hits: Array, missing: bool) -> Array:
+    """A row for each unit: the sum of its samples, and then how many values went into that.
+
+    The count is one column, the hits, unless values are missing: then each feature has its own.
+    """
+    table = np.zeros((len(hits), x.shape[1] + (x.shape[1] if missing else 1)))
+    if missing:
+        x = np.hstack((np.nan_to_num(x), ~np.isnan(x)))
+    else:
+        table[:, -1] = hits
+    summed = np.s_[:, : x.shape[1]]
+    if x.size < MANY * len(table):
+        cells = np.arange(table.size).reshape(table.shape)[summed]
+        for part in chunks(*x.shape):
+            np.add.at(table.ravel(), cells.take(winners[part], axis=0).ravel(), x[part].ravel())
+    else:
+        in_order, ones = np.argsort(winners.astype(np.int16), kind="stable"), np.ones(len(x))
+        runs = pairwise([0, *hits.cumsum().tolist()])
+        for total, (start, end) in zip(table[summed], runs, strict=True):
+            if end > start:
+                ones[start:end].dot(x.take(in_order[start:end], axis=0), out=total)
+    return table
+
+
+def neighbor_sums(problem: "Problem", radius: float) -> Summing:
+    """A function that sums tables over the problem's neighborhoods at this radius."""
+    h = partial(cooperate, problem.neighborhood, radius=radius)
+    grid, measure = problem.grid, problem.lattice_distance
+    is_flat_rectangle = grid.kind == "rectangle" and len(grid.shape) == 2
+    if is_flat_rectangle and (problem.neighborhood, measure) in PRODUCTS:
+        return partial(axis_by_axis, grid, h)
+    return partial(pair_by_pair, grid, measure, h)
+
+
+def pair_by_pair(grid: Lattice, measure: str, h: Shares, table: Array) -> Array:
+    """Each unit that has something to give gives h of it to every unit."""
+    levels, level_of_pair = _distance_levels(grid, measure)
+    shares, givers = h(levels), np.flatnonzero(table.any(axis=1))
+    sums = np.zeros(table.shape)
+    for part in chunks(len(givers), grid.units, max(table.size, 50_000)):
+        # "clip" spares a check of the indices.
+        given = shares.take(level_of_pair.take(givers[part], axis=0), mode="clip")
+        sums += given.T @ table.take(givers[part], axis=0)
+    return sums
+
+
+def axis_by_axis(grid: Lattice, h: Shares, table: Array) -> Array:
+    """Sum down the columns, then along the rows: on 30×30, 60 terms for a unit and not 900."""
+    rows, columns = grid.shape
+    down = h(_line_distances(rows, grid.wrap))
+    along = down if rows == columns else h(_line_distances(columns, grid.wrap))
+    by_columns = down @ table.reshape(rows, -1)
+    return (along @ by_columns.reshape(rows, columns, -1)).reshape(table.shape)
+
+
+@lru_cache(maxsize=3)
+def _line_distances(units: int, wrap: bool) -> Array:
+    line = np.arange(units)
+    return Lattice("line", (units,), wrap).squared_distances(line[:, None], line, "euclidean")
+
+
+@lru_cache(maxsize=2)
+def _distance_levels(grid: Lattice, measure: str) -> tuple[Array, Array]:
+    """The few values that d² takes, and which of them each pair of units has: units × units."""
+    units = np.arange(grid.units)
+    # d² is always a whole number of quarters, so counting finds the values without a sort.
+    quarters = np.vstack(
+        [
+            (4 * grid.squared_distances(units[part, None], units, measure)).astype(np.int32)
+            for part in chunks(grid.units, grid.units)
+        ]
+    )
+    occurs = np.bincount(quarters.ravel()) > 0
+    return np.flatnonzero(occurs) / 4, (np.cumsum(occurs) - 1)[quarters]
