@@ -4,6 +4,10 @@ The rule is `net.compare` and `net.tied`. For Euclidean distance a Screen comes 
 the rule only the close calls.
 """
 
+import itertools
+from collections import defaultdict
+from collections.abc import Iterator
+
 import numpy as np
 
 from somteach.core.chunks import chunks
@@ -22,6 +26,8 @@ def nearest(net: Network, weights: Array, samples: Array, skip: Array | None = N
         screen = net.screen if samples is net.problem.samples else Screen(net, samples)
         if units := screen.unit_rows(weights):
             for close, in_reach in screen.shortlists(*units, skip, leaders=winners):
+                if np.count_nonzero(in_reach) > 10 * len(close):  # as when a map has collapsed
+                    in_reach &= _earlier_twins(weights) <= (0 if skip is None else 1)
                 winners[close] = _best_in_reach(net, weights, samples[close], in_reach)
             return winners
     for part in chunks(len(samples), weights.size):
@@ -30,6 +36,12 @@ def nearest(net: Network, weights: Array, samples: Array, skip: Array | None = N
             distances[np.arange(len(distances)), skip[part]] = net.costs(np.array(np.inf))
         winners[part] = net.tied(distances).argmax(axis=1)
     return winners
+
+
+def _earlier_twins(weights: Array) -> Array:
+    """For each unit, how many lower units have the very same weights, and so win every tie."""
+    seen: dict[bytes, Iterator[int]] = defaultdict(itertools.count)
+    return np.array([next(seen[unit.tobytes()]) for unit in weights])
 
 
 def _best_in_reach(net: Network, weights: Array, samples: Array, in_reach: Array) -> Array:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Summing = Callable[[Array], Array]  # from a table with a row for each unit, to its sums
 Shares = Callable[[Array], Array]  # from d² to h
 
-MANY = 1_500  # numbers for each unit, from which it is quicker to add up a unit at a time
+MANY = 1_000  # numbers for each unit, from which it is quicker to add up a unit at a time
 # On a rectangle, these have h = (h for the rows between two units) × (h for the columns).
 PRODUCTS = {("gaussian", "euclidean"), ("bubble", "rings")}
 

@@ -29,6 +29,11 @@ def nearly_equal_units(rng, features):
     return x, w[rng.integers(3, size=40)] + w * 10.0 ** rng.integers(-12, -3, size=(40, 1))
 
 
+def collapsed(rng, features):
+    x, w = spread(rng, features)
+    return x, w[rng.integers(2, size=40)]
+
+
 def outliers(rng, features):
     x, w = spread(rng, features)
     x[0], w[0] = 1e6, 1e6
@@ -41,7 +46,9 @@ def far_apart_groups(rng, features):
     return x, w
 
 
-@pytest.mark.parametrize("draw", [spread, tenths, nearly_equal_units, outliers, far_apart_groups])
+@pytest.mark.parametrize(
+    "draw", [spread, tenths, nearly_equal_units, collapsed, outliers, far_apart_groups]
+)
 @pytest.mark.parametrize("features", [1, 3, 200])
 @pytest.mark.parametrize(("size", "offset"), [(1, 0), (1, 1e8), (1e-22, 0), (1e8, 0)])
 def test_winners_in_bulk_are_those_of_the_rule(draw, features, size, offset):
