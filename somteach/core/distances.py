@@ -20,8 +20,9 @@ _ONES = np.ones(NARROW)
 def inner(a: Array, b: Array) -> Array:
     """Σ a · b over the features."""
     features = a.shape[-1]
-    # vecdot pays a price for each row, which short rows never earn back.
-    return np.vecdot(a, b) if features > NARROW else (a * b).dot(_ONES[:features])
+    if features > NARROW:  # vecdot pays a price for each row, which short rows never earn back
+        return np.vecdot(a, b)
+    return (np.square(a) if a is b else a * b).dot(_ONES[:features])
 
 
 def squared(x: Array, w: Array, gap: Array) -> Array:

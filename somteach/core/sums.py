@@ -88,12 +88,11 @@ def _line_distances(units: int, wrap: bool) -> Array:
 def _distance_levels(grid: Lattice, measure: str) -> tuple[Array, Array]:
     """The few values that d² takes, and which of them each pair of units has: units × units."""
     units = np.arange(grid.units)
-    # d² is always a whole number of quarters, so counting finds the values without a sort.
-    quarters = np.vstack(
-        [
-            (4 * grid.squared_distances(units[part, None], units, measure)).astype(np.int32)
-            for part in chunks(grid.units, grid.units)
-        ]
-    )
-    occurs = np.bincount(quarters.ravel()) > 0
-    return np.flatnonzero(occurs) / 4, (np.cumsum(occurs) - 1)[quarters]
+    level_of_pair = np.empty((grid.units, grid.units), dtype=np.intp)
+    # Every offset that there is occurs from the first or the last unit of the first two rows.
+    ends = units[np.isin(grid.cells[:, -1], (0, grid.shape[-1] - 1))][:4]
+    levels = np.unique(grid.squared_distances(ends[:, None], units, measure))
+    for part in chunks(grid.units, grid.units):
+        d2 = grid.squared_distances(units[part, None], units, measure)
+        level_of_pair[part] = np.searchsorted(levels, d2)
+    return levels, level_of_pair

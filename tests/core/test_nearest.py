@@ -5,7 +5,7 @@ import pytest
 from finished_maps import frozen
 
 import somteach as st
-from somteach.core import screen
+from somteach.core import limits, screen
 from somteach.core.nearest import nearest
 
 
@@ -159,3 +159,13 @@ def test_a_hundred_thousand_samples_are_trained_and_read_in_little_memory():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 60e6  # every distance at once would take 720 MB
+
+
+def test_the_longest_line_of_a_batch_run_fits_in_little_memory():
+    keys = {"shape": [limits.BATCH_UNITS], "neighborhood": "gaussian", "radius": 2}
+    problem = st.Problem(model="batch", samples=[0, 1, 2], **keys)
+    tracemalloc.start()
+    problem.run()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 200e6

@@ -52,6 +52,6 @@ def art1_search(
 def art1_learn(w: Array, x: Array, winner: int, L: float) -> Array:
     """The template keeps what it shares with x; bottom-up is L t / (L − 1 + ‖t‖)."""
     template = w[winner, len(x) :] * x
-    after = w.copy()
+    after = w.copy(order="K")
     after[winner] = np.concatenate([L * template / (L - 1 + template.sum()), template])
     return after
