@@ -7,12 +7,12 @@ import os
 import re
 import secrets
 import shutil
-import zipfile
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from html import escape
+from datetime import datetime
 from itertools import zip_longest
 from numbers import Real
 from pathlib import Path
+from typing import Any
 
 from somteach.core.errors import InputError
 from somteach.core.numbers import ordinal
@@ -23,7 +23,7 @@ from somteach.files.tables import Table
 Cell = str | float | None
 
 _HARMLESS = re.compile(r"[-+](?:[\d.,]+(?:[eE][-+]?\d+)?)?")  # a signed number, or a lone sign
-_NOT_IN_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_NO_DATE = datetime(1980, 1, 1)  # the time of writing would make equal workbooks differ
 
 
 def write_atomic(path: PathLike, data: bytes | str) -> Path:
@@ -64,6 +64,53 @@ def csv_bytes(rows: Iterable[Sequence[Cell]], delimiter: str = ",") -> bytes:
     return text.encode("ascii" if text.isascii() else "utf_8_sig", errors="replace")
 
 
+def xlsx_bytes(
+    rows: Iterable[Sequence[Cell]], header: int = 0, text_columns: Collection[int] = ()
+) -> bytes:
+    """A workbook in which text stays text and numbers are numbers. Equal rows give equal bytes.
+
+    The row at index `header` is bold and stays in view, and any above it are titles. Below it,
+    `text_columns` are boxed and formatted as Text, so that a typed 1/2 does not turn into a date.
+    """
+    import xlsxwriter
+
+    table, file = list(rows), io.BytesIO()
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        book.set_properties({"created": _NO_DATE})
+        heading = book.add_format({"bold": True, "align": "center"})
+        given = book.add_format({"align": "center"})
+        entry = book.add_format(
+            {"num_format": "@", "align": "center", "border": 1, "border_color": "#BFBFBF"}
+        )
+        sheet = book.add_worksheet()
+        for row, cells in enumerate(table[:header]):
+            for column, value in enumerate(cells):
+                _put(sheet, row, column, value, None)
+        for column, (name, *values) in enumerate(zip_longest(*table[header:])):
+            sheet.set_column(column, column, _width([name, *values]))
+            _put(sheet, header, column, name, heading)
+            for row, value in enumerate(values, header + 1):
+                _put(sheet, row, column, value, entry if column in text_columns else given)
+        sheet.freeze_panes(header + 1, 0)
+        sheet.fit_to_pages(1, 0)  # one page wide
+        sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # or Excel flags each
+    return file.getvalue()
+
+
+def _put(sheet: Any, row: int, column: int, value: Cell, style: Any) -> None:
+    """Write a cell by its type. The library's own `write` would take some text for a formula."""
+    if isinstance(value, Real) and math.isfinite(value):
+        sheet.write_number(row, column, value, style)
+    elif text := _plain(value):
+        sheet.write_string(row, column, text, style)
+    else:
+        sheet.write_blank(row, column, None, style)
+
+
+def _width(column: Iterable[Cell]) -> int:
+    return min(max(10, 2 + max(len(_plain(value)) for value in column)), 60)
+
+
 def edited_bytes(table: Table, changes: Mapping[tuple[int, int], Cell]) -> bytes:
     """The table's own file with some cells changed, each found by its (row, column) indices."""
     if table.delimiter is None:
@@ -84,12 +131,13 @@ def edited_bytes(table: Table, changes: Mapping[tuple[int, int], Cell]) -> bytes
 
 def _edited_workbook(table: Table, changes: Mapping[tuple[int, int], Cell]) -> bytes:
     import openpyxl
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = openpyxl.load_workbook(io.BytesIO(table.source))
     for (row, column), value in changes.items():
         cell = book[table.sheet].cell(ordinal(row), ordinal(column))
         if isinstance(value, str):
-            cell.value, cell.data_type = _NOT_IN_XML.sub("", value), "s"
+            cell.value, cell.data_type = ILLEGAL_CHARACTERS_RE.sub("", value), "s"
         else:
             cell.value = value
     file = io.BytesIO()
@@ -120,98 +168,3 @@ def _csv_line(cells: Iterable[str], delimiter: str, ending: str) -> str:
     )
     writer.writerow(cells)
     return line.getvalue().removesuffix("\r\n") + ending
-
-
-# A class needs thousands of small workbooks, and a second run must give the same bytes.
-# Filling in these few fixed parts does both, where openpyxl does neither.
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_LINK = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_LINKS = f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
-_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_FONT = '<sz val="11"/><name val="Calibri"/>'
-_EDGES = "".join(
-    f'<{side} style="thin"><color rgb="FFBFBFBF"/></{side}>'
-    for side in ("left", "right", "top", "bottom")
-)
-_PLAIN, _HEADER, _ENTRY = range(3)  # the order of cellXfs below; number format 49 is Text
-_FIXED_PARTS = {
-    "[Content_Types].xml": f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-    '<Default Extension="rels" '
-    'ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
-    f'<Override PartName="/xl/workbook.xml" ContentType="{_TYPE}.sheet.main+xml"/>'
-    f'<Override PartName="/xl/worksheets/sheet1.xml" ContentType="{_TYPE}.worksheet+xml"/>'
-    f'<Override PartName="/xl/styles.xml" ContentType="{_TYPE}.styles+xml"/></Types>',
-    "_rels/.rels": f'{_LINKS}<Relationship Id="rId1" Type="{_LINK}/officeDocument" '
-    'Target="xl/workbook.xml"/></Relationships>',
-    "xl/_rels/workbook.xml.rels": f'{_LINKS}<Relationship Id="rId1" Type="{_LINK}/worksheet" '
-    f'Target="worksheets/sheet1.xml"/><Relationship Id="rId2" Type="{_LINK}/styles" '
-    'Target="styles.xml"/></Relationships>',
-    "xl/workbook.xml": f'<workbook {_MAIN} xmlns:r="{_LINK}"><sheets>'
-    '<sheet name="Sheet1" sheetId="1" r:id="rId1"/></sheets></workbook>',
-    "xl/styles.xml": f"<styleSheet {_MAIN}>"
-    f"<fonts><font>{_FONT}</font><font><b/>{_FONT}</font></fonts>"
-    '<fills><fill><patternFill patternType="none"/></fill>'
-    '<fill><patternFill patternType="gray125"/></fill></fills>'
-    f"<borders><border/><border>{_EDGES}</border></borders>"
-    '<cellStyleXfs><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs><cellXfs>'
-    '<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>'
-    '<xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1"/>'
-    '<xf numFmtId="49" fontId="0" fillId="0" borderId="1" xfId="0" applyNumberFormat="1" '
-    'applyBorder="1"/></cellXfs>'
-    '<cellStyles><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>',
-}
-
-
-def xlsx_bytes(
-    rows: Iterable[Sequence[Cell]], header: int = 0, text_columns: Collection[int] = ()
-) -> bytes:
-    """A workbook in which text stays text and numbers are numbers. Equal rows give equal bytes.
-
-    The row at index `header` is bold, and any above it are titles. Below it, `text_columns` are
-    boxed and formatted as Text, so that a typed 1/2 does not turn into a date.
-    """
-    table = [list(row) for row in rows]
-    columns = list(zip_longest(*table[header:]))
-    widths = "".join(
-        f'<col min="{number}" max="{number}" width="{_width(column)}" customWidth="1"/>'
-        for number, column in enumerate(columns, 1)
-    )
-    entry_styles = [_ENTRY if i in text_columns else _PLAIN for i in range(len(columns))]
-    body = []
-    for index, row in enumerate(table):
-        styles = entry_styles if index > header else [_HEADER * (index == header)] * len(row)
-        cells = (
-            _cell_xml(f"{_letters(column)}{ordinal(index)}", value, style)
-            for column, (value, style) in enumerate(zip_longest(row, styles))
-        )
-        body.append(f'<row r="{ordinal(index)}">{"".join(cells)}</row>')
-    sheet = (
-        f"<worksheet {_MAIN}>{widths and f'<cols>{widths}</cols>'}"
-        f"<sheetData>{''.join(body)}</sheetData></worksheet>"
-    )
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, xml in (_FIXED_PARTS | {"xl/worksheets/sheet1.xml": sheet}).items():
-            content = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n' + xml
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    return file.getvalue()
-
-
-def _width(column: Iterable[Cell]) -> int:
-    return min(max(10, 2 + max(len(_plain(value)) for value in column)), 60)
-
-
-def _letters(column: int) -> str:
-    """A column's name in a spreadsheet: A for index 0, AA for index 26."""
-    before, last = divmod(column, 26)
-    return (_letters(before - 1) if before else "") + chr(ord("A") + last)
-
-
-def _cell_xml(place: str, value: Cell, style: int) -> str:
-    start, text = f'<c r="{place}" s="{style}"', _NOT_IN_XML.sub("", _plain(value))
-    if not text:
-        return start + "/>"
-    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
-        return f"{start}><v>{text}</v></c>"
-    return f'{start} t="inlineStr"><is><t xml:space="preserve">{escape(text)}</t></is></c>'
