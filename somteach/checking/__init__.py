@@ -19,8 +19,21 @@ is wrong, and is named after the mistakes that reproduce it. To read the code in
 """
 
 from somteach.checking.cells import Cell
-from somteach.checking.lessons import LESSONS
+from somteach.checking.habits import has_graded_h
+from somteach.checking.lessons import LESSONS, SLIP
+from somteach.checking.lines import side_by_side
+from somteach.checking.marked_sheet import MARKS
 from somteach.checking.report import Report, check
 from somteach.checking.solution import solution_rows
 
-__all__ = ["LESSONS", "Cell", "Report", "check", "solution_rows"]
+__all__ = [
+    "LESSONS",
+    "MARKS",
+    "SLIP",
+    "Cell",
+    "Report",
+    "check",
+    "has_graded_h",
+    "side_by_side",
+    "solution_rows",
+]
