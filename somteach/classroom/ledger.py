@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from somteach.core.errors import InputError, counted, listed
-from somteach.files.reading import read_bytes, read_text
+from somteach.files.reading import read_bytes, read_text, refuse_newer
 from somteach.files.writing import write_atomic
 
 FORMAT = 1
@@ -111,11 +111,10 @@ def read_record(path: Path) -> dict[str, Any]:
     """What a Ledger was asked to remember."""
     try:
         record = json.loads(read_text(path))
-        newer = record.pop("format") > FORMAT
+        version = record.pop("format")
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise damaged(path) from error
-    if newer:
-        raise InputError(f"{path} was written by a later release. Upgrade somteach.")
+    refuse_newer(version, FORMAT, str(path))
     return dict(record)
 
 

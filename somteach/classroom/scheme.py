@@ -1,19 +1,19 @@
 """The marking scheme: what each kind of cell is worth, and what a repeated mistake costs."""
 
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from somteach.checking.cells import Cell
-from somteach.classroom.roster import tidy
 from somteach.core.errors import InputError, choice
 from somteach.core.settings import named, number
 from somteach.files.reading import read_text
+from somteach.files.typed_toml import parse_toml
 
 FILE_NAME = "marking.toml"
 KINDS = ("distance", "winner", "h", "weight")
+_SETTINGS = ("out_of", "repeats_cost", *KINDS)
 REPEATS = {"full": 0.0, "half": 0.5, "nothing": 1.0}  # the share of its cell that a repeat earns
 
 _OUT_OF = """\
@@ -78,26 +78,22 @@ def read_scheme(path: Path) -> Scheme:
     """The scheme in a file, or the default one if there is none."""
     if not path.is_file():
         return Scheme()
+    given = parse_toml(read_text(path), str(path))
     try:
-        given = tomllib.loads("\n".join(map(tidy, read_text(path).splitlines())))
-        # A line added at the end of the file lands under [marks], and one at the top outside it.
-        marks = [given.pop(key) for key in list(given) if key.casefold() == "marks"]
-        tables = [
-            given,
-            *(table if isinstance(table, dict) else {"marks": table} for table in marks),
-        ]
-        keys: dict[str, Any] = {}
-        for table in tables:
-            keys |= named("The scheme", table, ("out_of", "repeats_cost", *KINDS))
+        keys = _settings(given)
         return Scheme(
             number("out_of", keys["out_of"], 0.01, 1_000_000) if "out_of" in keys else None,
             choice("repeats_cost", keys.get("repeats_cost", "full"), REPEATS),
             {kind: number(kind, keys[kind], 0, 1_000_000) for kind in KINDS if kind in keys},
         )
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(
-            f'{path}: {error}. Write each setting once, as h = 0.5 or repeats_cost = "half", '
-            "with a decimal point and straight quotes."
-        ) from error
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+
+
+def _settings(table: dict[str, Any]) -> dict[str, Any]:
+    """The keys, inside [marks] or not: a line that is added at the file's end lands inside."""
+    keys: dict[str, Any] = {}
+    for key, value in table.items():
+        is_marks = key.casefold() == "marks" and isinstance(value, dict)
+        keys |= named("The scheme", value if is_marks else {key: value}, _SETTINGS)
+    return keys

@@ -4,13 +4,15 @@ import io
 import os
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
 from somteach.core import limits
-from somteach.core.errors import InputError
+from somteach.core.errors import InputError, quoted
 
 PathLike = str | os.PathLike[str]
 
 ZIP_START = b"PK\x03\x04"
+# Only for the message, so that it can say what a file is instead of text.
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "a picture",
@@ -21,6 +23,20 @@ _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Office file (.xls or .doc) or one with a password",
     ZIP_START: "a zip or an Office file",
 }
+
+
+def as_path(path: PathLike) -> Path:
+    """A path with ~ for the home folder, which neither Python nor every shell fills in."""
+    return Path(os.path.expanduser(path))
+
+
+def refuse_newer(found: object, known: int, name: str) -> None:
+    """Stop at a format version that this release cannot know."""
+    if str(found) not in map(str, range(1, known + 1)):
+        raise InputError(
+            f"{name} has format {quoted(found)}, and this somteach reads up to {known}. "
+            "Upgrade to a later release."
+        )
 
 
 def refuse_large(size: int, max_bytes: int, name: str) -> None:
@@ -34,7 +50,7 @@ def refuse_large(size: int, max_bytes: int, name: str) -> None:
 
 def read_bytes(path: PathLike, max_bytes: int = limits.FILE_BYTES) -> bytes:
     """The contents of a file."""
-    file = Path(os.path.expanduser(path))
+    file = as_path(path)
     try:
         if file.is_dir():
             raise InputError(f"{file} is a folder. Give the name of a file in it.")
@@ -48,18 +64,22 @@ def read_bytes(path: PathLike, max_bytes: int = limits.FILE_BYTES) -> bytes:
 
 def read_text(path: PathLike, max_bytes: int = limits.FILE_BYTES) -> str:
     """The text of a file."""
-    return decode(read_bytes(path, max_bytes), Path(path).name)
+    data, name = read_bytes(path, max_bytes), Path(path).name
+    return decode(data, name, "Save it as plain text, in UTF-8.").text
 
 
-def decode(data: bytes, name: str = "The file") -> str:
-    """The text of bytes in UTF-8, UTF-16 or Windows-1252."""
-    return text_and_encoding(data, name)[0]
+class Decoded(NamedTuple):
+    text: str  # without a byte order mark
+    encoding: str  # the codec that writes it the same way again
 
 
-def text_and_encoding(data: bytes, name: str) -> tuple[str, str]:
-    """The text, without its byte order mark, and the codec that writes it the same way again."""
+def decode(data: bytes, name: str, advice: str) -> Decoded:
+    """The text of bytes in UTF-8, UTF-16 or Windows-1252. `advice` is for any other file."""
     from charset_normalizer import from_bytes
 
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise InputError(f"{name} is {kind}, which cannot be read. {advice}")
     # A table is not prose, so the library's judgment of how natural the text looks is turned
     # down to one byte. What remains is the first of these encodings that fits the whole file.
     match = from_bytes(
@@ -70,11 +90,10 @@ def text_and_encoding(data: bytes, name: str) -> tuple[str, str]:
         threshold=1.0,
         preemptive_behaviour=False,
     ).best()
-    kind = next((kind for start, kind in _OTHER_FORMATS.items() if data.startswith(start)), None)
-    if kind or match is None or "\0" in str(match):
-        found = f"{kind}, not text" if kind else "not text that can be read"
-        raise InputError(f"{name} is {found}. Save it as UTF-8 text, or a table as CSV or .xlsx.")
-    return str(match), "utf_8_sig" if match.bom and match.encoding == "utf_8" else match.encoding
+    if match is None or "\0" in str(match):
+        raise InputError(f"{name} is not text that can be read. {advice}")
+    has_mark = match.bom and match.encoding == "utf_8"
+    return Decoded(str(match), "utf_8_sig" if has_mark else match.encoding)
 
 
 def open_zip(
@@ -98,21 +117,16 @@ def open_zip(
     return archive
 
 
-def read_member(
-    archive: zipfile.ZipFile, member: str | zipfile.ZipInfo, max_bytes: int = limits.FILE_BYTES
-) -> bytes:
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, max_bytes: int) -> bytes:
     """The contents of one file in a zip."""
-    name = member if isinstance(member, str) else member.filename
+    refuse_large(member.file_size, max_bytes, member.filename)
     try:
-        info = archive.getinfo(member) if isinstance(member, str) else member
-    except KeyError:
-        raise InputError(f"The zip has no {name}. Check that it is the right file.") from None
-    refuse_large(info.file_size, max_bytes, name)
-    try:
-        with archive.open(info) as file:
-            return file.read(info.file_size + 1)
+        with archive.open(member) as file:
+            return file.read(member.file_size + 1)  # with no size, it would unpack all there is
     except Exception as error:  # each compression method has errors of its own
-        raise InputError(f"{name} is damaged or has a password. Zip it again.") from error
+        raise InputError(
+            f"{member.filename} is damaged or has a password. Zip it again."
+        ) from error
 
 
 def _check_members(members: list[zipfile.ZipInfo], name: str, max_bytes: int) -> None:

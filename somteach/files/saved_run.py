@@ -4,8 +4,8 @@ import io
 import json
 import math
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
-from tokenize import TokenError
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,7 @@ from somteach.core.numbers import Array
 from somteach.core.problem import Problem
 from somteach.core.settings import plain
 from somteach.core.trace import Trace
-from somteach.files.problem_file import refuse_newer
-from somteach.files.reading import PathLike, open_zip, read_member
+from somteach.files.reading import PathLike, open_zip, refuse_newer
 from somteach.files.writing import write_atomic, write_new
 
 FORMAT = 1
@@ -47,47 +46,24 @@ def save_run(trace: Trace, path: PathLike, overwrite: bool = False) -> None:
 
 def read_run(path: PathLike) -> Trace:
     name = Path(path).name
-    with open_zip(path, name, limits.RUN_BYTES) as archive:
+    with open_zip(path, name, limits.RUN_BYTES) as archive:  # which checks what it unpacks to
         if _HEADER not in archive.namelist():
             raise InputError(f"{name} is neither a problem file (.toml) nor a saved run.")
-        try:
-            header = json.loads(read_member(archive, _HEADER))
+    try:
+        with np.load(path, allow_pickle=False) as saved:
+            header = json.loads(saved[_HEADER])
             refuse_newer(header["format"], FORMAT, name)
-            arrays = {
-                member.removesuffix(".npy"): _array(read_member(archive, member, limits.RUN_BYTES))
-                for member in archive.namelist()
-                if member.endswith(".npy")
-            }
-            return _trace(header, arrays)
-        except InputError:
-            raise
-        except (
-            ValueError,
-            TypeError,
-            LookupError,
-            RecursionError,
-            SyntaxError,
-            TokenError,
-        ) as error:
-            raise InputError(f"{name} is a damaged run ({error}). Save it again.") from None
+            return _trace(header, saved)
+    except InputError:
+        raise
+    except Exception as error:  # a damaged file can fail anywhere in zipfile, json and NumPy
+        raise InputError(f"{name} is a damaged run ({error}). Save it again.") from None
 
 
-def _array(data: bytes) -> Array:
-    """Unlike np.load, this never sets memory aside for a shape that the file only claims."""
-    file = io.BytesIO(data)
-    np.lib.format.read_magic(file)
-    shape, fortran, dtype = np.lib.format.read_array_header_1_0(file)
-    if dtype.kind not in "if" or math.prod(shape) * dtype.itemsize != len(data) - file.tell():
-        raise ValueError("an array is not what its header says")
-    return np.frombuffer(data, dtype, offset=file.tell()).reshape(
-        shape, order="F" if fortran else "C"
-    )
-
-
-def _trace(header: dict[str, Any], arrays: dict[str, Array]) -> Trace:
-    problem = Problem(
-        **header["problem"] | {key: arrays[key] for key in _MATRICES if key in arrays}
-    )
+def _trace(header: dict[str, Any], arrays: Mapping[str, Array]) -> Trace:
+    """The run, if its arrays fit its problem so that every step can be replayed."""
+    matrices = {key: arrays[key] for key in _MATRICES if key in arrays}
+    problem = Problem(**header["problem"] | matrices)
     order, winners, interval = arrays["order"], arrays["winners"], header["interval"]
     checkpoints, state = arrays["checkpoints"], arrays["state"]
     steps, shape = len(order), first_state(problem).shape
@@ -97,6 +73,7 @@ def _trace(header: dict[str, Any], arrays: dict[str, Array]) -> Trace:
         and interval > 0
         and order.ndim == 1
         and order.dtype.kind == winners.dtype.kind == "i"
+        and checkpoints.dtype.kind == state.dtype.kind == "f"
         and winners.shape == (steps, *per_step)
         and 0 <= order.min() <= order.max() < len(problem.samples)
         and (-1 if problem.kind.family in ("pca", "art") else 0) <= winners.min()

@@ -11,11 +11,11 @@ from somteach.files.delimited import Rows, split_text
 from somteach.files.reading import (
     ZIP_START,
     PathLike,
+    decode,
     read_bytes,
     refuse_large,
-    text_and_encoding,
 )
-from somteach.files.workbooks import read_worksheets
+from somteach.files.workbooks import SAVE_AS_TABLE, read_worksheets
 
 RowTest = Callable[[list[str]], bool]
 
@@ -64,7 +64,7 @@ def parse_table(
     """
     refuse_large(len(data), max_bytes, name)
     if not data.startswith(ZIP_START):
-        text, encoding = text_and_encoding(data, name)
+        text, encoding = decode(data, name, SAVE_AS_TABLE)
         return replace(parse_text_table(text, name, max_bytes), encoding=encoding, source=data)
     tables = [
         Table(name, rows, None, sheet=title, source=data)
@@ -84,7 +84,7 @@ def parse_text_table(text: str, name: str, max_bytes: int = limits.FILE_BYTES) -
     rows, delimiter = split_text(text.removeprefix("\ufeff"), name)
     if all(map(is_blank, rows)):
         raise _empty(name)
-    return Table(name, rows, delimiter, source=text.encode(errors="replace"))
+    return Table(name, rows, delimiter)
 
 
 def find_header(table: Table, is_header: RowTest) -> int | None:

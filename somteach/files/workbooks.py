@@ -10,6 +10,7 @@ from somteach.core.errors import InputError
 from somteach.files.delimited import Rows
 from somteach.files.reading import open_zip
 
+SAVE_AS_TABLE = "Save the table as .xlsx, or as CSV in UTF-8."
 _OTHER_ZIPS = {
     "content.xml": "an OpenDocument file (.ods)",
     "word/document.xml": "a Word document",
@@ -24,13 +25,12 @@ def read_worksheets(data: bytes, name: str, max_bytes: int) -> dict[str, Rows]:
         members = set(archive.namelist())
     if "xl/workbook.xml" not in members:
         kind = next((kind for part, kind in _OTHER_ZIPS.items() if part in members), "a zip")
-        raise InputError(f"{name} is {kind}, which cannot be read. Save the table as .xlsx or CSV.")
+        raise InputError(f"{name} is {kind}, which cannot be read. {SAVE_AS_TABLE}")
     most_cells = min(max_bytes, limits.WORKSHEET_CELLS)
     sheets = _load(data, name, most_cells, results=False)
     if any(cell.startswith("=") for rows in sheets.values() for row in rows for cell in row):
-        for title, results in _load(data, name, most_cells, results=True).items():
-            for row, saved in zip(sheets[title], results, strict=False):
-                row[: len(saved)] = [new or old for old, new in zip(row, saved, strict=False)]
+        results = _load(data, name, most_cells, results=True)
+        sheets = {title: _with_results(rows, results[title]) for title, rows in sheets.items()}
     return {title: _rectangle(rows, name, most_cells) for title, rows in sheets.items()}
 
 
@@ -59,6 +59,14 @@ def _load(data: bytes, name: str, most_cells: int, results: bool) -> dict[str, R
     return sheets
 
 
+def _with_results(formulas: Rows, results: Rows) -> Rows:
+    """A formula that was saved without its result stays as it was typed, to be reported."""
+    return [
+        [result or formula for formula, result in zip(typed, saved, strict=True)]
+        for typed, saved in zip(formulas, results, strict=True)
+    ]
+
+
 def _text(cell: Any) -> str:
     value = cell.value
     if value is None:
@@ -72,7 +80,8 @@ def _text(cell: Any) -> str:
         return f"{value:.15g}"  # the digits that a spreadsheet keeps
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return str(getattr(value, "text", value))  # an array formula is an object
+    text = str(getattr(value, "text", value))  # an array formula is an object
+    return text.replace("_x000D_", "\r")  # as Excel saves the line ending of pasted text
 
 
 def _rectangle(rows: Rows, name: str, most_cells: int) -> Rows:

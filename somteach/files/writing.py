@@ -17,7 +17,7 @@ from typing import Any
 from somteach.core.errors import InputError
 from somteach.core.numbers import ordinal
 from somteach.files.delimited import FORMULA_START, SEP_LINE, SPACES, lines_of, split_lines
-from somteach.files.reading import PathLike, decode
+from somteach.files.reading import PathLike, as_path
 from somteach.files.tables import Table
 
 Cell = str | float | None
@@ -28,7 +28,7 @@ _NO_DATE = datetime(1980, 1, 1)  # the time of writing would make equal workbook
 
 def write_atomic(path: PathLike, data: bytes | str) -> Path:
     """Write a file whole or not at all, making its folder if need be. Text is saved as UTF-8."""
-    target = Path(os.path.realpath(path))
+    target = Path(os.path.realpath(as_path(path)))
     draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -40,16 +40,20 @@ def write_atomic(path: PathLike, data: bytes | str) -> Path:
         finally:
             draft.unlink(missing_ok=True)
     except OSError as error:
-        raise InputError(
-            f"{path} cannot be written: {error.strerror}. Close it if it is open in another "
-            "program, or choose another place."
-        ) from error
-    return Path(path)
+        raise InputError(f"{path} cannot be written: {_obstacle(target, error)}") from error
+    return as_path(path)
+
+
+def _obstacle(target: Path, error: OSError) -> str:
+    for parent in target.parents:
+        if os.path.isfile(parent):
+            return f"{parent.name} is a file, not a folder. Choose another place."
+    return f"{error.strerror}. Close it if it is open in another program, or choose another place."
 
 
 def write_new(path: PathLike, data: bytes | str) -> Path:
     """Write a file, unless a different one is already there."""
-    target, content = Path(path), _as_bytes(data)
+    target, content = as_path(path), _as_bytes(data)
     if not os.path.exists(target):
         return write_atomic(target, content)
     same_size = target.is_file() and target.stat().st_size == len(content)
@@ -117,7 +121,7 @@ def edited_bytes(table: Table, changes: Mapping[tuple[int, int], Cell]) -> bytes
         return _edited_workbook(table, changes)
     if table.delimiter in (SPACES, "|"):
         raise InputError(f"{table.name} cannot be filled in. Save it as CSV or .xlsx.")
-    lines = lines_of(decode(table.source, table.name))
+    lines = lines_of(table.source.decode(table.encoding))
     preamble = lines.pop(0) if SEP_LINE.match(lines[0]) else ""
     rows, ends = split_lines(lines, table.delimiter, table.name)
     written = ["".join(lines[start:end]) for start, end in zip([0, *ends], ends, strict=False)]

@@ -331,7 +331,9 @@ def test_the_marking_scheme_sets_the_score(course, settings, score):
     ("settings", "message"),
     [
         ("[marks]\nwieght = 2", "Did you mean 'weight'"),
-        ("out_of = 7,5", "decimal point"),
+        ("out_of = 7,5", "decimals with a point"),
+        ("out_of = 7,5  # mine", "decimals with a point"),
+        ("repeats_cost = half", "Line 1.*words in quotes"),
         ("[marks]\nh = -1", "h is -1"),
         ("[marks]\ndistance = 0\nwinner = 0\nweight = 0", "no marks"),
     ],

@@ -107,3 +107,18 @@ def test_a_mangled_run_gives_a_trace_or_a_clear_error(tmp_path_factory, which, a
             bad.writestr(name, data[:at] + junk + data[at + 1 :] if index == which else data)
     with contextlib.suppress(st.InputError):
         assert st.load(file)[-1].after.shape == (6, 2)
+
+
+@pytest.mark.parametrize(("descr", "shape"), [("<f8", (10**6, 10**6)), ("|O", (6, 2))])
+def test_a_run_that_claims_a_huge_array_or_objects_is_damaged(tmp_path, descr, shape):
+    with (
+        zipfile.ZipFile(STORED / "run-1.npz") as good,
+        zipfile.ZipFile(tmp_path / "bad.npz", "w") as bad,
+    ):
+        for name in set(good.namelist()) - {"state.npy"}:
+            bad.writestr(name, good.read(name))
+        with bad.open("state.npy", "w") as member:
+            header = {"descr": descr, "fortran_order": False, "shape": shape}
+            np.lib.format.write_array_header_1_0(member, header)
+    with pytest.raises(st.InputError, match="damaged run"):
+        st.load(tmp_path / "bad.npz")

@@ -44,12 +44,12 @@ def with_sheet_xml(data, old, new):
     "text", ["é", "1;×;€\n", "id,name\n1,Zoë O’Brien\n", "µ,°C\n1,–2\n", "1,2\n" * 3000 + "ß"]
 )
 def test_short_files_decode_in_every_usual_encoding(text, encoding):
-    assert reading.decode(text.encode(encoding)) == text
+    assert reading.decode(text.encode(encoding), "a", "").text == text
 
 
 @pytest.mark.parametrize("text", ["1,1,✓,−0.5\n", "名前,id\n李雷,1\n", "✓", "# coding: cp1252\né"])
 def test_valid_utf8_is_always_read_as_utf8(text):
-    assert reading.decode(text.encode()) == text
+    assert reading.decode(text.encode(), "a", "").text == text
 
 
 @pytest.mark.parametrize(
@@ -182,11 +182,10 @@ def test_zips_with_paths_that_lead_outside_are_refused(path):
 
 def test_zip_members_are_read_within_their_own_limit():
     with reading.open_zip(zipped({"a": "12345"}), "a.zip") as archive:
-        assert reading.read_member(archive, "a") == b"12345"
+        member = archive.getinfo("a")
+        assert reading.read_member(archive, member, max_bytes=5) == b"12345"
         with pytest.raises(InputError, match="too large"):
-            reading.read_member(archive, "a", max_bytes=4)
-        with pytest.raises(InputError, match="has no b"):
-            reading.read_member(archive, "b")
+            reading.read_member(archive, member, max_bytes=4)
 
 
 def test_dates_are_told_from_numbers_and_words():

@@ -10,6 +10,7 @@ from somteach.files.tables import parse_table
 from somteach.files.writing import csv_bytes, edited_bytes, write_atomic, write_new, xlsx_bytes
 
 AWKWARD = ["=1+1", "'=1+1", "@me", "-x", "+a", "<b>&", 'a "b", c', "a;b", "a\nb", " é李 ", "00417"]
+AWKWARD += ["{=1+1}", "https://example.org", "a\r\nb"]
 
 
 def test_a_written_file_has_ordinary_permissions_and_no_litter(tmp_path):
@@ -24,6 +25,22 @@ def test_a_failed_write_leaves_nothing_behind(tmp_path):
     (tmp_path / "a").mkdir()
     with pytest.raises(InputError, match="cannot be written"):
         write_atomic(tmp_path / "a", "text")
+    assert list(tmp_path.iterdir()) == [tmp_path / "a"]
+
+
+def test_a_file_that_stands_where_a_folder_should_is_named(tmp_path):
+    (tmp_path / "a.csv").touch()
+    with pytest.raises(InputError, match=r"a\.csv is a file, not a folder"):
+        write_atomic(tmp_path / "a.csv/b/c", "text")
+
+
+def test_a_tilde_is_the_home_folder_as_it_is_in_reading(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    write_new("~/a", "work")
+    with pytest.raises(InputError, match="already exists"):
+        write_new("~/a", "else")
     assert list(tmp_path.iterdir()) == [tmp_path / "a"]
 
 

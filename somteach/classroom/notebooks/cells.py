@@ -72,10 +72,7 @@ def read_notebook(data: bytes, name: str = "The file") -> Notebook:
     if not data.strip():
         raise InputError(f"{name} is empty. Save it again from Jupyter.")
     again = "Save it again from Jupyter, as an .ipynb file."
-    try:
-        text = decode(data, name)
-    except InputError as error:
-        raise InputError(f"{str(error).partition(' Save it')[0]} {again}") from None
+    text = decode(data, name, again).text
     try:
         stored = json.loads(text)
     except (ValueError, RecursionError):
