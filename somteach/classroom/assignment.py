@@ -10,7 +10,8 @@ from typing import Any
 from somteach.checking.variants import fair_variant, variant_key, variant_notes
 from somteach.classroom import handouts, scheme
 from somteach.classroom.gradebook import open_gradebook
-from somteach.classroom.ledger import Ledger, damaged, file_names, read_record
+from somteach.classroom.ledger import Ledger, damaged, read_record
+from somteach.classroom.names import file_names
 from somteach.classroom.roster import Roster, Student, read_roster, recognize
 from somteach.core.errors import InputError, counted, listed
 from somteach.core.problem import Problem

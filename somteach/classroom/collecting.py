@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path, PurePosixPath
 
-from somteach.classroom.roster import tidy
+from somteach.classroom.names import tidy
 from somteach.core import limits
 from somteach.core.errors import InputError
 from somteach.files.reading import open_zip, read_bytes, read_member

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 
-from somteach.classroom.roster import Roster, Student, bare, recognize, tidy
+from somteach.classroom.names import bare, tidy
+from somteach.classroom.roster import Roster, Student, recognize
 from somteach.core.errors import InputError, listed, quoted
 from somteach.core.numbers import parse_number, trimmed
 from somteach.files.writing import Cell, edited_bytes

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from somteach.classroom.corrections import Entries
+from somteach.classroom.edits import Entries
 from somteach.classroom.marks import STATUSES, Grade, shown
-from somteach.classroom.roster import bare, cell_text, unique_index
+from somteach.classroom.names import bare, cell_text, unique_index
 from somteach.core.errors import InputError, quoted
 from somteach.core.numbers import ordinal
 from somteach.files.tables import find_header, is_blank, read_table

@@ -11,8 +11,8 @@ from somteach.classroom.assignment import Assignment, is_notebook, listing, open
 from somteach.classroom.class_report import report_page, written_page
 from somteach.classroom.collecting import collect
 from somteach.classroom.gradebook import Gradebook
-from somteach.classroom.ledger import file_names
 from somteach.classroom.marks import NEEDS_REVIEW, STATUSES, Grade, Work
+from somteach.classroom.names import file_names
 from somteach.classroom.owners import upload_of
 from somteach.classroom.results import GRADES, Results
 from somteach.classroom.roster import Roster, Student, recognize

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from html import escape
 
-from somteach.classroom.roster import Student, tidy
+from somteach.classroom.names import tidy
+from somteach.classroom.roster import Student
 from somteach.core.problem import Problem
 from somteach.explain import html, problem_blocks
 from somteach.explain.blocks import Block, Cell, Heading, Table, Text

@@ -1,21 +1,17 @@
 """A folder that we write again and again, and that people edit in between."""
 
-import hashlib
 import json
-import re
-from collections.abc import Iterable
 from itertools import count
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from somteach.classroom.names import fingerprint
 from somteach.core.errors import InputError, counted, listed
 from somteach.files.reading import read_bytes, read_text, refuse_newer
 from somteach.files.writing import write_atomic
 
 FORMAT = 1
 EARLIER = "earlier"
-_UNSAFE = re.compile(r'[<>:"/\\|?*\x00-\x1f]|^[.~]|[. ]$')
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # on Windows
 
 
 class Ledger:
@@ -120,25 +116,3 @@ def read_record(path: Path) -> dict[str, Any]:
 
 def damaged(record: Path) -> InputError:
     return InputError(f"{record} is damaged. Put it back from a backup.")
-
-
-def fingerprint(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:16]
-
-
-def file_names(ids: Iterable[str], known: dict[str, str]) -> dict[str, str]:
-    """A name for each student's files that is safe on any system: their id, wherever it can be.
-
-    Names in `known` stay. No two differ only in letter case, as Windows and macOS require.
-    """
-    names = dict(known)
-    taken = {name.casefold() for name in names.values()}
-    for id_ in ids:
-        if id_ not in names:
-            name = _UNSAFE.sub("_", id_[:50])
-            name = "_" + name if _DEVICES.fullmatch(name) else name
-            if name != id_ or name.casefold() in taken:
-                name += "-" + fingerprint(id_.encode())[:6]
-            names[id_] = name
-            taken.add(name.casefold())
-    return names

@@ -9,12 +9,9 @@ from somteach.core.errors import listed
 from somteach.core.numbers import trimmed
 from somteach.explain.blocks import Block
 
-GRADED, NEEDS_REVIEW, UNREADABLE, MISSING = STATUSES = (
-    "graded",
-    "needs_review",
-    "unreadable",
-    "missing",
-)
+STATUSES = ("graded", "needs_review", "unreadable", "missing")
+GRADED, NEEDS_REVIEW, UNREADABLE, MISSING = STATUSES
+UNMARKED = (UNREADABLE, MISSING)  # their score is blank, never 0
 # Ends the fingerprint of work whose code awaits its marks, so that running it counts as a change.
 CODE_NOT_RUN = " not run"
 

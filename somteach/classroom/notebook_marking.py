@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from somteach.classroom.collecting import File
-from somteach.classroom.ledger import fingerprint
 from somteach.classroom.marks import CODE_NOT_RUN, Work, best_of
+from somteach.classroom.names import fingerprint
 from somteach.classroom.notebooks.cells import Notebook, read_notebook
 from somteach.classroom.notebooks.marking import Key, NotebookMarks, belongs, mark_notebooks
 from somteach.classroom.roster import Student

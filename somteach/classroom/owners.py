@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from somteach.classroom.collecting import File
-from somteach.classroom.roster import Student, bare, unique_index
+from somteach.classroom.names import bare, unique_index
+from somteach.classroom.roster import Student
 
 # A folder, or the start of a file's name in Moodle's flat downloads.
 _MOODLE = re.compile(r"(?P<name>.*?)_(?P<number>\d+)_assignsubmission_(?:file_?|[a-z]+)")

@@ -8,21 +8,13 @@ from typing import Any
 
 from somteach.classroom import feedback
 from somteach.classroom.assignment import Assignment
-from somteach.classroom.corrections import (
-    EXCUSED,
-    Correction,
-    Edits,
-    Entries,
-    Showing,
-    grade_of,
-    same,
-    scale_of,
-    with_site_mark,
-)
+from somteach.classroom.corrections import EXCUSED, Correction, grade_of, with_site_mark
+from somteach.classroom.edits import Edits, Entries, Showing, same, scale_of
 from somteach.classroom.gradebook import Gradebook, open_gradebook
 from somteach.classroom.grades_table import GradesTable, entry_of, grades_bytes, read_grades
-from somteach.classroom.ledger import Ledger, damaged, fingerprint
+from somteach.classroom.ledger import Ledger, damaged
 from somteach.classroom.marks import Grade, Work, scaled, shown
+from somteach.classroom.names import fingerprint
 from somteach.classroom.roster import Roster, Student, read_roster
 from somteach.core.errors import InputError, listed
 from somteach.files.reading import PathLike

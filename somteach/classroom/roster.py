@@ -1,12 +1,11 @@
 """Who is in the class: a plain id and name table, a Moodle worksheet or a Canvas gradebook."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
-from typing import TypeVar
 
+from somteach.classroom.names import bare, cell_text, tidy, unique_index
 from somteach.core import limits
 from somteach.core.errors import InputError, listed, quoted
 from somteach.core.numbers import ordinal
@@ -36,8 +35,6 @@ HEADINGS = {
     "section": "section",
 }
 _SHORTENED = re.compile(r"\d[.,]\d+E\+\d+")  # what a spreadsheet makes of a long id
-Key = TypeVar("Key")
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -128,29 +125,6 @@ def recognize(known: Collection[Student], students: Iterable[Student]) -> dict[S
             f"{quoted(twice[0])}. Use the same kind of roster as before."
         )
     return ids
-
-
-def unique_index(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, Value]:
-    """The value of each key that has only one. A name that two students share finds neither."""
-    found: dict[Key, set[Value]] = {}
-    for key, value in pairs:
-        found.setdefault(key, set()).add(value)
-    return {key: values.pop() for key, values in found.items() if len(values) == 1}
-
-
-def cell_text(row: list[str], column: int | None) -> str:
-    """A cell without stray spaces. A row may be short, and a column absent."""
-    return tidy(row[column]) if column is not None and column < len(row) else ""
-
-
-def tidy(text: str) -> str:
-    """Text as it looks: single spaces, and accents in one form (macOS file names use another)."""
-    return unicodedata.normalize("NFC", " ".join(text.replace("\u200b", "").split()))
-
-
-def bare(text: str) -> str:
-    """Only the letters and digits, in lower case."""
-    return "".join(filter(str.isalnum, tidy(text).casefold()))
 
 
 def _column(headings: list[str], role: str) -> int | None:

@@ -11,8 +11,8 @@ from somteach.checking.cells import Cell
 from somteach.classroom.assignment import Assignment
 from somteach.classroom.collecting import File
 from somteach.classroom.handouts import id_in
-from somteach.classroom.ledger import fingerprint
 from somteach.classroom.marks import Work, best_of
+from somteach.classroom.names import fingerprint
 from somteach.classroom.owners import Owners
 from somteach.classroom.roster import Student
 from somteach.classroom.scheme import Scheme, Tally

@@ -6,7 +6,7 @@ import pytest
 from sample_class import canvas_gradebook, moodle_worksheet
 
 from somteach.classroom.gradebook import open_gradebook
-from somteach.classroom.ledger import file_names
+from somteach.classroom.names import file_names
 from somteach.classroom.roster import read_roster
 from somteach.core.errors import InputError
 
