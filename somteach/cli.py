@@ -1,6 +1,7 @@
 """The command line: arguments in, one call, output out.
 
-Each command imports what it needs when it runs, so that every command starts quickly.
+A command is a function that declares its arguments and returns what to run. Its docstring is its
+line in the help. It imports what it needs only when it runs, so that every command starts quickly.
 """
 
 import argparse
@@ -8,6 +9,7 @@ import io
 import os
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from somteach.core.errors import InputError
 
@@ -18,7 +20,9 @@ PROBLEM_HELP = "a problem file, or an example's name such as fausett"
 
 def lab(parser: argparse.ArgumentParser) -> Run:
     """put the course in a folder and open it in JupyterLab"""
-    parser.add_argument("folder", nargs="?", default="somteach-course", help="%(default)s")
+    parser.add_argument(
+        "folder", nargs="?", default="somteach-course", help="by default, %(default)s"
+    )
     parser.add_argument("--port", type=int, help="for JupyterLab; by default, a free one")
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
 
@@ -57,8 +61,6 @@ def check(parser: argparse.ArgumentParser) -> Run:
     parser.add_argument("--hint", action="store_true", help="say where and what, but no number")
 
     def run(args: argparse.Namespace) -> int:
-        from pathlib import Path
-
         from somteach.checking import check
         from somteach.datasets.named import open_problem
 
@@ -97,7 +99,7 @@ def export(parser: argparse.ArgumentParser) -> Run:
     parser.add_argument("problem", help=f"{PROBLEM_HELP}, or a saved run")
     parser.add_argument("out", help="the file to write, ending in .gif or .html")
     parser.add_argument("--picture", help="mesh, network, regions, ...; by default, what suits")
-    parser.add_argument("--frames", default=100, help="the most steps to show; %(default)s")
+    parser.add_argument("--frames", default=100, help="the most steps to show; by default, 100")
     parser.add_argument("--overwrite", action="store_true", help="replace a file that is there")
 
     def run(args: argparse.Namespace) -> int:
@@ -189,17 +191,7 @@ def map_(parser: argparse.ArgumentParser) -> Run:
     return run
 
 
-COMMANDS: list[Command] = [
-    lab,
-    solve,
-    map_,
-    check,
-    sheet,
-    export,
-    exercises,
-    assign,
-    grade,
-]
+COMMANDS: list[Command] = [lab, solve, map_, check, sheet, export, exercises, assign, grade]
 
 
 def colorful() -> bool:
@@ -213,12 +205,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="somteach",
         description="Self-organizing maps, step by step. Try: somteach solve fausett",
     )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
     for command in COMMANDS:
         name, summary = command.__name__.rstrip("_"), command.__doc__
         subparser = commands.add_parser(name, help=summary, description=summary)
         subparser.set_defaults(run=command(subparser))
     args = parser.parse_args(arguments)
+    if "run" not in args:
+        parser.print_help()
+        return 0
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes would choke on η and −
     try:

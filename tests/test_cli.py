@@ -53,3 +53,14 @@ def test_lab_listens_on_loopback_and_keeps_the_token(tmp_path):
     command = lab_command(tmp_path)
     assert "--ip=127.0.0.1" in command
     assert not any("token" in part or "password" in part for part in command[1:3] + command[4:])
+
+
+def test_an_example_is_reached_without_loading_the_data_sets():
+    code = "import sys; from somteach.cli import main; main(['sheet', 'oja']); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"somteach.datasets.bundled", "somteach.datasets.points"} & set(loaded)
+
+
+def test_the_bare_command_lists_the_commands(capsys):
+    assert main([]) == 0
+    assert "check a hand calculation" in capsys.readouterr().out

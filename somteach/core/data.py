@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somteach.core import limits
 from somteach.core.errors import InputError, counted
 from somteach.core.numbers import Array, ordinal
 
@@ -101,9 +100,3 @@ def _share_of(items: Array, share: float, rng: np.random.Generator) -> Array:
     """A random share of the items: at least one, but never all."""
     count = min(max(1, round(share * len(items))), len(items) - 1)
     return rng.permutation(items)[:count]
-
-
-def check_count(count: int, what: str = "count", most: int = limits.SAMPLES) -> None:
-    """Stop unless `count` is a whole number from 1 to `most`."""
-    if not isinstance(count, int | np.integer) or not 1 <= count <= most:
-        raise InputError(f"{what} is {count!r}. Give a whole number from 1 to {most:,}.")

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from somteach.core.data import Data
-from somteach.datasets.points import MADE_UP, generator
+from somteach.datasets.points import MADE_UP, seeded
 
 # A slot in a sentence: the category of its words, and the words that can fill it.
 _SLOTS = {
@@ -36,7 +36,7 @@ _CATEGORIES = {word: category for category, words in _SLOTS.values() for word in
 
 def sentences(count: int = 2000, seed: int = 0) -> list[str]:
     """Sentences of three words, such as "goat chews bread"."""
-    rng = generator(count, seed)
+    count, rng = seeded(count, seed)
 
     def pick(options: list[str]) -> str:
         return options[rng.integers(len(options))]

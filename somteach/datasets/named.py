@@ -6,11 +6,9 @@ from somteach.core.errors import InputError, folded, quoted, suggestion
 from somteach.core.problem import Problem
 from somteach.core.trace import Trace
 from somteach.datasets.examples import EXAMPLES
-from somteach.files.loading import load
-from somteach.files.reading import PathLike
 
 
-def open_named(name: PathLike) -> Problem | Trace:
+def open_named(name: str | os.PathLike[str]) -> Problem | Trace:
     """The problem file, saved run or example of this name."""
     text = os.fspath(name)
     if not os.path.isfile(text):
@@ -20,10 +18,12 @@ def open_named(name: PathLike) -> Problem | Trace:
             raise InputError(
                 f"There is no file or example {quoted(text)}. {suggestion(text, EXAMPLES)}"
             )
+    from somteach.files.loading import load  # an example is quicker without the file readers
+
     return load(text)
 
 
-def open_problem(name: PathLike) -> Problem:
+def open_problem(name: str | os.PathLike[str]) -> Problem:
     """The same, taking a saved run's problem."""
     found = open_named(name)
     return found.problem if isinstance(found, Trace) else found

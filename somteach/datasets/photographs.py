@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from somteach.core.data import Data, check_count
+from somteach.core.data import Data
 from somteach.core.errors import InputError
 from somteach.core.numbers import Array
+from somteach.core.settings import whole
 from somteach.datasets.bundled import pixel_names
 
 
@@ -29,7 +30,7 @@ def patches(image: ArrayLike, size: int = 4) -> Data:
             f"The picture has shape {pixels.shape}. Give one gray for each row and column, "
             "such as image.mean(axis=2) for a color picture."
         )
-    check_count(size, "size", most=min(pixels.shape))
+    size = whole("size", size, 1, min(pixels.shape))
     down, across = pixels.shape[0] // size, pixels.shape[1] // size
     squares = pixels[: down * size, : across * size].reshape(down, size, across, size)
     samples = squares.swapaxes(1, 2).reshape(-1, size * size)

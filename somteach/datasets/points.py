@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from somteach.core.data import Data, check_count
+from somteach.core import limits
+from somteach.core.data import Data
 from somteach.core.errors import choice
 from somteach.core.numbers import Array, ordinal
+from somteach.core.settings import number, whole
 
 MADE_UP = ("Made by code.",)
 
@@ -29,28 +31,31 @@ _COLORS = {
 }
 
 
-def generator(count: int, seed: int) -> np.random.Generator:
-    """The source of `count` random samples."""
-    check_count(count)
-    return np.random.default_rng(seed)
+def seeded(count: int, seed: int) -> tuple[int, np.random.Generator]:
+    """How many samples to make, checked, and the source of their random numbers."""
+    return whole("count", count, 1, limits.SAMPLES), np.random.default_rng(whole("seed", seed, 0))
+
+
+def _uniform(count: int, seed: int, features: int = 2) -> Array:
+    count, rng = seeded(count, seed)
+    return rng.random((count, features))
 
 
 def square(count: int = 1000, seed: int = 0) -> Data:
     """Points spread evenly over the unit square."""
-    points = generator(count, seed).random((count, 2))
-    return Data(points, ("x", "y"), title="Square", notes=MADE_UP)
+    return Data(_uniform(count, seed), ("x", "y"), title="Square", notes=MADE_UP)
 
 
 def ring(count: int = 1000, seed: int = 0) -> Data:
     """Points spread evenly between 0.3 and 0.5 from the center of the unit square."""
-    turn, area = generator(count, seed).random((count, 2)).T
+    turn, area = _uniform(count, seed).T
     radius = np.sqrt(0.3**2 + area * (0.5**2 - 0.3**2))
     return Data(0.5 + radius[:, None] * _circle(turn), ("x", "y"), title="Ring", notes=MADE_UP)
 
 
 def uneven(count: int = 1000, seed: int = 0) -> Data:
     """The unit square, with its left half four times as dense as its right."""
-    rng = generator(count, seed)
+    count, rng = seeded(count, seed)
     sparse = rng.permutation(count) % 5 == 4
     points = rng.random((count, 2)) * (0.5, 1) + np.outer(sparse, (0.5, 0))
     labels = tuple(np.where(sparse, "sparse", "dense"))
@@ -62,8 +67,8 @@ def clusters(count: int = 300, seed: int = 0, centers: int = 3, spread: float = 
 
     `spread` is each one's standard deviation.
     """
-    check_count(centers, "centers")
-    rng = generator(count, seed)
+    count, rng = seeded(count, seed)
+    centers, spread = whole("centers", centers, 1, limits.SAMPLES), number("spread", spread)
     members = rng.permutation(count) % centers
     middles = 0.5 + 0.32 * _circle(0.25 + members / centers)
     points = middles + spread * rng.standard_normal((count, 2))
@@ -74,13 +79,13 @@ def clusters(count: int = 300, seed: int = 0, centers: int = 3, spread: float = 
 def surface(kind: str = "saddle", count: int = 1000, seed: int = 0) -> Data:
     """Points on a surface in the unit cube: a "saddle", "wave", "roll" or "sphere"."""
     kind = choice("kind", kind, _SURFACES)
-    points = np.column_stack(_SURFACES[kind](*generator(count, seed).random((count, 2)).T))
+    points = np.column_stack(_SURFACES[kind](*_uniform(count, seed).T))
     return Data(points, ("x", "y", "z"), title=kind.capitalize(), notes=MADE_UP)
 
 
 def colors(count: int = 500, seed: int = 0) -> Data:
     """Random colors as red, green and blue from 0 to 1, labeled by the nearest pure color."""
-    points = generator(count, seed).random((count, 3))
+    points = _uniform(count, seed, features=3)
     names = {corner: name for name, corner in _COLORS.items()}
     labels = tuple(names[tuple(corner)] for corner in points.round().tolist())
     return Data(points, ("red", "green", "blue"), labels, title="Colors", notes=MADE_UP)
@@ -91,7 +96,7 @@ def fruit(count: int = 60, seed: int = 0) -> Data:
 
     Weight has by far the largest numbers, so it decides every distance until features are scaled.
     """
-    rng = generator(count, seed)
+    count, rng = seeded(count, seed)
     banana = rng.permutation(count) % 2 == 1
     means = np.where(banana[:, None], (0.25, 0.75, 148), (0.85, 0.3, 152))
     roundness, yellowness, grams = rng.normal(means, (0.05, 0.08, 22)).T

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from somteach.core import limits
-from somteach.core.data import Data, check_count
+from somteach.core.data import Data
 from somteach.core.errors import InputError
+from somteach.core.matrices import as_matrix
 from somteach.core.numbers import Array
-from somteach.datasets.points import MADE_UP, generator, square
+from somteach.core.settings import whole
+from somteach.datasets.points import MADE_UP, seeded, square
 
 
 def cities(count: int = 15, seed: int = 0) -> Data:
@@ -20,8 +22,10 @@ def cities(count: int = 15, seed: int = 0) -> Data:
 
 def city_grid(rows: int = 6, columns: int = 6, seed: int = 0) -> Data:
     """Cities one unit apart on a grid, in shuffled order. See `grid_optimum`."""
+    rows, columns = whole("rows", rows), whole("columns", columns)
+    count, rng = seeded(rows * columns, seed)
     note = f"The shortest tour has length {grid_optimum(rows, columns):g}."
-    y, x = np.divmod(generator(rows * columns, seed).permutation(rows * columns), columns)
+    y, x = np.divmod(rng.permutation(count), columns)
     return Data(np.column_stack([x, y]), ("x", "y"), title="City grid", notes=(*MADE_UP, note))
 
 
@@ -31,26 +35,31 @@ def grid_optimum(rows: int = 6, columns: int = 6) -> float:
     No leg is shorter than 1, and a tour that snakes along the rows has only such legs. But those
     legs alternate between a chessboard's colors, so an odd number of cities needs one diagonal.
     """
-    check_count(rows, "rows")
-    check_count(columns, "columns")
+    rows, columns = whole("rows", rows), whole("columns", columns)
     count = rows * columns
     if min(rows, columns) == 1:
         return 2.0 * (count - 1)
     return count + count % 2 * (math.sqrt(2) - 1)
 
 
+def city_points(cities: ArrayLike) -> Array:
+    """The cities as a matrix, with a row for each."""
+    points = as_matrix("cities", cities)
+    return points.reshape(len(points), -1)
+
+
 def tour_length(cities: ArrayLike, order: ArrayLike) -> float:
     """The distance through the cities at these indices, and back to the first."""
-    points, indices = np.asarray(cities, dtype=float), np.asarray(order)
+    points, indices = city_points(cities), np.atleast_1d(order)
     if not np.array_equal(np.sort(indices), np.arange(len(points))):
         raise InputError(f"A tour must have each index from 0 to {len(points) - 1} exactly once.")
-    stops = points[indices]
+    stops = points[indices.astype(int)]
     return float(np.linalg.norm(stops - np.roll(stops, 1, axis=0), axis=1).sum())
 
 
 def shortest_tour(cities: ArrayLike) -> Array:
     """The cities' indices along a shortest tour, by the dynamic program of Held and Karp."""
-    points = np.asarray(cities, dtype=float)
+    points = city_points(cities)
     limits.refuse_over(len(points), limits.EXACT_TOUR_CITIES, "cities for an exact solution")
     legs = np.linalg.norm(points[:, None] - points, axis=2)
     others = len(points) - 1  # the last city is home; a set of the others is a bit for each
@@ -61,10 +70,10 @@ def shortest_tour(cities: ArrayLike) -> Array:
     for size in range(2, others + 1):
         of_size = sets[np.bitwise_count(sets) == size]
         for end in range(others):
-            visited = of_size[of_size >> end & 1 == 1]
-            best[visited, end] = (best[visited ^ 1 << end] + legs[:-1, end]).min(axis=1)
+            visited = of_size[of_size & (1 << end) > 0]
+            best[visited, end] = (best[visited - (1 << end)] + legs[:-1, end]).min(axis=1)
     tour, left = [others], sets[-1]
     while left:
         tour.append(int(np.argmin(best[left] + legs[:-1, tour[-1]])))
-        left ^= 1 << tour[-1]
+        left -= 1 << tour[-1]
     return np.roll(tour, -tour.index(0))

@@ -5,19 +5,18 @@ from typing import Any
 import numpy as np
 
 from somteach.core.errors import InputError
-from somteach.core.matrices import as_matrix
 from somteach.core.numbers import fixed
-from somteach.datasets.tours import tour_length
+from somteach.datasets.tours import city_points, tour_length
 from somteach.views import style
 
 
 def tour(cities: Any, order: Any, title: str = "Tour", ax: Any = None) -> Any:
     """The closed tour through the cities at these indices, with its length. City 1 is circled."""
-    points = as_matrix("cities", cities)
-    if points.shape[1:] != (2,):
+    points = city_points(cities)
+    if points.shape[1] != 2:
         raise InputError(f"cities has shape {points.shape}. Give a row of x and y for each city.")
     length = tour_length(points, order)
-    stops = points[np.append(order, np.asarray(order)[0]).astype(int)]
+    stops = points[np.resize(order, len(points) + 1).astype(int)]  # and back to the first
     size = float(np.clip(30 / len(points) ** 0.5, 2, 6))
     ax = style.new_axes(ax, (4, 4))
     ax.plot(*stops.T, "o-", color=style.UNIT, lw=1.4, ms=size, mfc=style.INK, mew=0)
