@@ -19,7 +19,7 @@ from somteach.core.validation import KEYS
 from somteach.datasets.named import open_problem
 from somteach.explain import solve
 from somteach.files.problem_file import from_toml, read_problem
-from somteach.files.reading import PathLike, read_bytes
+from somteach.files.reading import PathLike, as_path, read_bytes
 from somteach.files.sheets import blank_rows, sheet_bytes
 
 RECORD = "key/assignment.json"
@@ -70,7 +70,7 @@ def open_assignment(folder: Path) -> Assignment:
 
 def assign(source: PathLike, roster_file: PathLike, out: PathLike, secret: str = "") -> list[str]:
     """Set a problem or a solution notebook for a class. Gives what to tell the instructor."""
-    folder, roster = Path(out), read_roster(roster_file)
+    folder, roster = as_path(out), read_roster(roster_file)
     ledger = Ledger(folder, RECORD)
     if ledger.memory:
         before = _from_record(folder, ledger.memory)

@@ -14,6 +14,7 @@ from somteach.core import limits
 from somteach.core.errors import InputError
 from somteach.files.reading import open_zip, read_bytes, read_member
 
+_OTHER_ARCHIVES = (".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz")
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 
 
@@ -44,6 +45,8 @@ def collect(sources: Sequence[Path], skip: Sequence[Path] = ()) -> Iterator[list
             elif source.suffix.lower() == ".zip":
                 archive = open_zip(source, source.name, limits.SUBMISSIONS_BYTES)
                 files += _in_zip(stack.enter_context(archive), PurePosixPath())
+            elif source.suffix.lower() in _OTHER_ARCHIVES:
+                raise InputError(f"{source} is not a zip. Unpack it, and give the folder.")
             else:
                 files.append(_on_disk(source, source.parent))
         yield [inner for file in files for inner in _unzipped(file)]

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from somteach.core.errors import InputError, counted
-from somteach.files.reading import PathLike
+from somteach.files.reading import PathLike, as_path
 from somteach.files.writing import write_new
 
 FOLDERS = ("notebooks", "exercises")  # never the solutions
@@ -22,7 +22,7 @@ def course_source() -> Path:
 
 def copy_course(folder: PathLike) -> str:
     """Add what is missing from a folder, leave what is there, and say what was done."""
-    source, target = course_source(), Path(folder).expanduser()
+    source, target = course_source(), as_path(folder)
     files = [
         file.relative_to(source)
         for name in FOLDERS
@@ -40,7 +40,7 @@ def copy_course(folder: PathLike) -> str:
 
 def lab_command(folder: PathLike, port: int | None = None) -> list[str]:
     """JupyterLab on this machine only, behind its own token."""
-    root = Path(folder).expanduser().resolve()
+    root = as_path(folder).resolve()
     command = [sys.executable, "-m", "jupyterlab", "--ip=127.0.0.1", f"--notebook-dir={root}"]
     command.append(f"--LabApp.default_url=/lab/tree/{FIRST_PAGE}")
     if port is not None:

@@ -20,7 +20,7 @@ class Gradebook:
     title: str  # of the column for the marks
     column: int  # its index, which is past the last column if it is new
     maximum: str = ""  # as the site wrote it: "10.00", "10,00"
-    note: str = ""  # for the instructor, where the column had to be chosen
+    note: str = ""  # for the instructor, where the column is new
 
     @property
     def out_of(self) -> float | None:
@@ -78,7 +78,8 @@ class Gradebook:
 def open_gradebook(roster: Roster, titles: Sequence[str], column: str = "") -> Gradebook | None:
     """The gradebook that a roster is, or None for a plain table.
 
-    In Canvas's, the marks go in `column`, or else one that bears one of the assignment's `titles`.
+    In Canvas's, the marks go in `column`, or else one that bears one of the assignment's `titles`,
+    or else a new one.
     """
     if roster.site == "moodle":
         return _moodle(roster)
@@ -105,7 +106,6 @@ def _canvas(roster: Roster, titles: Sequence[str], wanted: str) -> Gradebook:
         whole = [i for i, heading in enumerate(headings) if bare(heading) == bare(title)]
         return whole or [i for i, name in assignments.items() if bare(name) == bare(title)]
 
-    note = ""
     found = named(wanted) if wanted else next(filter(None, map(named, titles)), [])
     if wanted and len(found) != 1:
         choices = listed((repr(headings[i]) for i in assignments), "or") or "none"
@@ -113,22 +113,30 @@ def _canvas(roster: Roster, titles: Sequence[str], wanted: str) -> Gradebook:
             f"{roster.table.name} has {'several columns' if found else 'no column'} called "
             f"{quoted(wanted)}. Its assignments are: {choices}."
         )
-    if not found:
-        rows = roster.rows.values()
-        found = [i for i in assignments if all(roster.cell(r, i) in ("", "N/A") for r in rows)]
-        note = "the only assignment without marks"
     if len(found) == 1:
-        column, title = found[0], headings[found[0]]
-    else:
+        column, title, note = found[0], headings[found[0]], ""
+    else:  # an empty column is no evidence: it may well be next month's exam
         column, title = max(map(len, roster.table.rows)), titles[0]
-        note = "which Canvas will offer to add as a new assignment"
-    if note:
-        note = f'The marks are in the column {quoted(title)}, {note}. For another: --column "NAME".'
+        note = _new_column_note(roster, title, assignments)
     points = _points_row(roster)
     maximum = "" if points is None else roster.cell(points, column)
     return Gradebook(roster, title, column, maximum, note)
 
 
+def _new_column_note(roster: Roster, title: str, assignments: Mapping[int, str]) -> str:
+    unmarked = [
+        quoted(name)
+        for column, name in assignments.items()
+        if all(roster.cell(row, column) in ("", "N/A") for row in roster.rows.values())
+    ]
+    return (
+        f"The marks are in a new column, {quoted(title)}, which Canvas will offer to add. If they "
+        f"belong in {listed(unmarked, 'or', most=4) or 'an assignment that it has'}, grade again "
+        'with --column "NAME".'
+    )
+
+
 def _points_row(roster: Roster) -> int | None:
-    rows = enumerate(roster.table.rows)
-    return next((i for i, row in rows if "pointspossible" in map(bare, row[:8])), None)
+    """Canvas's row of points possible, which stands among the students' names."""
+    names, rows = roster.column("name"), range(len(roster.table.rows))
+    return next((row for row in rows if bare(roster.cell(row, names)) == "pointspossible"), None)

@@ -18,7 +18,7 @@ from somteach.classroom.results import GRADES, Results
 from somteach.classroom.roster import Roster, Student, recognize
 from somteach.classroom.sorting import Piles, sort_files
 from somteach.core.errors import InputError, counted, listed
-from somteach.files.reading import PathLike
+from somteach.files.reading import PathLike, as_path
 
 SHEET_OUT_OF = 100.0
 _STRAYS_SHOWN = 10
@@ -34,15 +34,16 @@ def grade(
 ) -> list[str]:
     """Grade the work for an assignment folder or a solution notebook. Gives what to tell the
     instructor. `roster` is a fresher one, and `column` names the assignment in Canvas's."""
-    source, out = Path(source), Path(out)
+    source, out = as_path(source), as_path(out)
     given = [submissions] if isinstance(submissions, str | os.PathLike) else submissions
-    places = list(map(Path, given))
-    if out.resolve() in map(Path.resolve, places):
-        raise InputError(f"{out} holds the submissions. Give the results a folder of their own.")
+    places = list(map(as_path, given))
+    _refuse_bad_place(out, source, places)
     assignment, rules = _open(source)
     results = Results(out, assignment)
     results.refuse_dropping_code(run_code)
     class_list = results.latest_roster(roster)
+    if column and not (class_list and class_list.site == "canvas"):
+        raise InputError("--column names a column of Canvas's gradebook. Give that with --roster.")
     book = results.gradebook(class_list, column) if class_list else None
     assignment = _with_class(assignment, class_list)
     with collect(places, skip=[out, source, source / "key"]) as files:
@@ -56,6 +57,13 @@ def grade(
     counts = Counter(grade.status for grade in grades)
     tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
     return [f"{assignment.title}: {tally}.", *listing(out, written), *notes]
+
+
+def _refuse_bad_place(out: Path, source: Path, submissions: Sequence[Path]) -> None:
+    if out.resolve() in map(Path.resolve, submissions):
+        raise InputError(f"{out} holds the submissions. Give the results a folder of their own.")
+    if out.resolve().is_relative_to((source / "students").resolve()):
+        raise InputError(f"{out} is handed out to students. Give the results a private folder.")
 
 
 def _open(source: Path) -> tuple[Assignment, scheme.Scheme]:

@@ -20,6 +20,7 @@ from somteach.core.errors import InputError, listed
 from somteach.files.reading import PathLike
 
 RECORD, GRADES, GRADES_WORKBOOK = ".somteach.json", "grades.csv", "grades.xlsx"
+_UNREAD_GRADES = ("grades.ods", "grades.xls", "grades.numbers")
 
 
 @dataclass
@@ -57,6 +58,7 @@ class Results:
             raise damaged(folder / RECORD) from error
         if self._memory.assignment != ours:
             raise InputError(f"{folder} holds the results of another assignment. Choose another.")
+        _refuse_unseen_edits(folder, {GRADES, *self._memory.showings} - {GRADES_WORKBOOK})
         self._new_showings: dict[str, Showing] = {}
         self._table = GradesTable()
 
@@ -206,6 +208,26 @@ class Results:
             # What a table holds now has been taken in, and is no news if the table stays as it is.
             showings[name] = [possible[0] | {"rows": entries}]
         return edits
+
+
+def _refuse_unseen_edits(folder: Path, rewritten: Collection[str]) -> None:
+    """Stop where a spreadsheet holds corrections that this run would miss, or would misread."""
+    for name in rewritten:
+        # Saved again after this run, the window's old marks would pass for corrections.
+        for lock in (folder / f".~lock.{name}#", folder / f"~${name}"):  # LibreOffice's, Excel's
+            if lock.exists():
+                raise InputError(
+                    f"{folder / name} is open in a spreadsheet. Save and close it, and grade "
+                    f"again. If it is closed, delete {lock}."
+                )
+    read = [folder / name for name in (GRADES, GRADES_WORKBOOK) if (folder / name).is_file()]
+    last_saved = max((path.stat().st_mtime for path in read), default=0)
+    for other in (folder / name for name in _UNREAD_GRADES):
+        if other.exists() and other.stat().st_mtime > last_saved:
+            raise InputError(
+                f"{other} cannot be read, so corrections in it would be missed. Save it as "
+                f"{GRADES} or {GRADES_WORKBOOK}, or move it away."
+            )
 
 
 def _showing(grades: Sequence[Grade]) -> Showing:

@@ -10,7 +10,7 @@ from somteach.core import limits
 from somteach.core.errors import InputError, listed, quoted
 from somteach.core.numbers import ordinal
 from somteach.files.reading import PathLike
-from somteach.files.tables import Table, find_header, is_blank, read_table
+from somteach.files.tables import Table, find_header, is_blank, is_summary, read_table
 
 # The headings that each column goes by, the likeliest first. Moodle's follow its user's language:
 # these are English, German, French, Spanish, Italian and Portuguese.
@@ -85,11 +85,13 @@ def read_roster(path: PathLike) -> Roster:
         others = ["" if i == columns["participant"] else text for i, text in enumerate(headings)]
         columns["id"] = _column(others, "id")
     found: dict[str, tuple[Student, int]] = {}
-    for index in range(header + 1, len(table.rows)):
-        row = table.rows[index]
-        if not bare("".join(row)) or row == headings:
-            continue
+    for index, row in _body(table, header, columns["id"]):
         where = f"{table.name}, row {ordinal(index)}"
+        if not is_blank(row[len(headings) :]):
+            raise InputError(
+                f"{where} has {len(row)} cells under {len(headings)} headings. Put quotes around "
+                'a name that holds a comma, as in "Last, First", and a heading over each column.'
+            )
         student = _student(site, row, columns, headings, where)
         if student is None:
             continue
@@ -103,6 +105,28 @@ def read_roster(path: PathLike) -> Roster:
     if not found:
         raise InputError(f"{table.name} has headings but no students. Add a row for each.")
     return Roster(site, table, header, dict(found.values()))
+
+
+def _body(table: Table, header: int, id_column: int | None) -> list[tuple[int, list[str]]]:
+    """The rows under the header with their indices, down to any total or remark at the foot."""
+    headings, below = table.rows[header], enumerate(table.rows[header + 1 :], header + 1)
+    body = [(index, row) for index, row in below if bare("".join(row)) and row != headings]
+
+    def is_footer(row: list[str], top: list[str]) -> bool:
+        first, *others = filter(None, map(tidy, row))
+        if is_summary(first):  # unless it is a name, as the id beside it shows
+            return cell_text(row, id_column) in ("", first) and not any(map(_is_word, others))
+        # A remark stands where the id would, and unlike the ids it has spaces.
+        is_remark = " " in cell_text(row, id_column) and " " not in cell_text(top, id_column)
+        return is_remark and not others
+
+    while len(body) > 1 and is_footer(body[-1][1], body[0][1]):
+        body.pop()
+    return body
+
+
+def _is_word(cell: str) -> bool:
+    return cell[0].isalpha()
 
 
 def recognize(known: Collection[Student], students: Iterable[Student]) -> dict[Student, str]:
@@ -152,35 +176,44 @@ def _is_header(row: list[str]) -> bool:
 def _student(
     site: str, row: list[str], columns: dict[str, int | None], headings: list[str], where: str
 ) -> Student | None:
+    """The student in a row, or None for those that Canvas puts under its headings."""
     cells = {role: cell_text(row, column) for role, column in columns.items()}
-    cells["id"] = re.sub(r"^(\d+)\.0$", r"\1", cells["id"])  # as a data frame writes a number
-    whole, first, last = cells["name"], cells["first"], cells["last"]
-    name = tidy(f"{first} {last or whole}") if first and (last or first not in whole) else whole
-    names = [cells["id"], cells["login"], cells["email"]]
-    account = ""
+    own_id = re.sub(r"^(\d+)\.0$", r"\1", cells["id"])  # as a data frame writes a number
+    name, ids, account = _name(cells), [own_id, cells["login"], cells["email"]], ""
     if site == "moodle":
-        number = re.search(r"\d+$", cells["participant"])
-        if not number:
-            raise InputError(
-                f"{where}: {quoted(cells['participant'])} has no participant number. "
-                "Download the grading worksheet again."
-            )
-        account = f"moodle:{number[0]}"
-        names.append("" if any(names) else number[0])
+        number = _participant_number(cells["participant"], where)
+        account, ids = f"moodle:{number}", ids if any(ids) else [number]
     elif site == "canvas":
-        if not cells["id"] and bare(name) in ("", "pointspossible"):
-            return None  # the rows under the headings
-        account = f"canvas:{cells['id']}"
-        names += [cell_text(row, i) for i, text in enumerate(headings) if bare(text) == "sisuserid"]
-    if (site != "moodle" and columns["id"] is not None and not cells["id"]) or not any(names):
+        if not own_id and bare(name) in ("", "pointspossible"):
+            return None
+        account = f"canvas:{own_id}"
+        ids += [cell_text(row, i) for i, text in enumerate(headings) if bare(text) == "sisuserid"]
+    id_left_blank = site != "moodle" and columns["id"] is not None and not own_id
+    if id_left_blank or not any(ids):
         raise InputError(
             f"{where}: {quoted(name or tidy(' '.join(row)))} has no id. "
             "Give one, or remove the row."
         )
-    id_, *aliases = dict.fromkeys(filter(None, names))
+    id_, *aliases = dict.fromkeys(filter(None, ids))
     if _SHORTENED.fullmatch(id_):
         raise InputError(
             f"{where}: a spreadsheet has shortened an id to {id_}. Download the roster again, "
             "or format that column as Text and type the ids in full."
         )
-    return Student(id_, name or last, account, tuple(aliases))
+    return Student(id_, name, account, tuple(aliases))
+
+
+def _name(cells: dict[str, str]) -> str:
+    """Beside a first name, a column headed Name may hold the whole name or only the last."""
+    whole, first, last = cells["name"], cells["first"], cells["last"]
+    if first and (last or first not in whole):
+        return tidy(f"{first} {last or whole}")
+    return whole or last
+
+
+def _participant_number(cell: str, where: str) -> str:
+    if number := re.search(r"\d+$", cell):
+        return number[0]
+    raise InputError(
+        f"{where}: {quoted(cell)} has no participant number. Download the grading worksheet again."
+    )

@@ -7,12 +7,11 @@ from somteach.core import limits
 from somteach.core.errors import InputError, folded, listed, quoted
 from somteach.core.numbers import ordinal
 from somteach.files.number_columns import YES_OR_NO, Column, is_missing, is_number
-from somteach.files.tables import Table, is_blank
+from somteach.files.tables import Table, is_blank, is_summary
 
 Row = tuple[int, list[str]]  # its number in the file, and its cells
 
 _CELLS_TO_JUDGE_BY = 20_000
-_SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 
 
 def find_columns(table: Table, known_names: Collection[str]) -> tuple[list[Column], list[str]]:
@@ -137,7 +136,7 @@ def _is_comment(row: list[str]) -> bool:
 def _is_footnote(row: list[str], first: list[str]) -> bool:
     """Whether a last row is a remark or a total, judged beside the first row of data."""
     cells = [row[i].strip() for i in _filled(row)]
-    if folded(cells[0].rstrip(":")) in _SUMMARIES and folded(first[0]) not in _SUMMARIES:
+    if is_summary(cells[0]) and not is_summary(first[0]):
         return True
     short = len(cells) <= len(_filled(first)) / 2
     return short and not any(_is_value(cell) or is_missing(cell) for cell in cells)

@@ -106,6 +106,7 @@ class Sheet:
 
 _BLANK = re.compile(r"""[\s\-–—−_.…?"”〃/]*|n/?a|nan|none|same|unchanged|no change""", re.I)
 _ROOT = re.compile(r"(?:√|sqrt)\s*\(?([^()-]+)\)?", re.IGNORECASE)
+_PERCENT = re.compile(r"([-+−]?[\d.,]+) ?%")
 _DIGITS = re.compile(r"[^.,eE]*(?:[.,](\d*))?(?:[eE](.*))?")
 _FULL_WIDTH = str.maketrans("０１２３４５６７８９．，／", "0123456789.,/")
 _EXACT_FORM_DECIMALS = 3  # how closely 2/3 or √2 is judged, where no precision is asked for
@@ -121,6 +122,9 @@ def read_figure(text: str) -> Figure:
     """The number in a cell. Of `0.125 ≈ 0.13` or `d = 0.98`, the last part is the answer."""
     text = text.strip()
     answer = re.split("[=≈]", text.lstrip("'").translate(_FULL_WIDTH))[-1].strip()
+    if percent := _PERCENT.fullmatch(answer):
+        whole = read_figure(percent[1])
+        return Figure(text, whole.value / 100, whole.decimals + 2, whole.fault)
     root = _ROOT.fullmatch(answer[:100])
     try:
         value = math.sqrt(abs(parse_number(root[1]))) if root else parse_number(answer)

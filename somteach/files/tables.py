@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from somteach.core import limits
-from somteach.core.errors import InputError
+from somteach.core.errors import InputError, folded
 from somteach.files.delimited import Rows, split_text
 from somteach.files.reading import (
     ZIP_START,
@@ -19,6 +19,7 @@ from somteach.files.workbooks import SAVE_AS_TABLE, read_worksheets
 
 RowTest = Callable[[list[str]], bool]
 
+_SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average"}
 # How the months begin in English, German, French, Spanish, Italian, Portuguese and Dutch.
 _MONTH = (
     "(?:jan|ene|gen|f[eé][bv]|m[aä]r|mr[zt]|a[pbv]r|ma[yig]|mei|ju[nil]|giu|lug|aug|ago|ao[uû]"
@@ -96,6 +97,11 @@ def find_header(table: Table, is_header: RowTest) -> int | None:
 def is_blank(row: list[str]) -> bool:
     """Whether nothing is written in a row."""
     return not any(map(str.strip, row))
+
+
+def is_summary(cell: str) -> bool:
+    """Whether a cell begins a row of totals: `Total`, `Mean:`."""
+    return folded(cell).rstrip(":") in _SUMMARIES
 
 
 def looks_like_date(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import warnings
 from typing import Any
 
@@ -11,6 +12,7 @@ from somteach.files.delimited import Rows
 from somteach.files.reading import open_zip
 
 SAVE_AS_TABLE = "Save the table as .xlsx, or as CSV in UTF-8."
+_LITERAL = re.compile(r'"[^"]*"|\\.')  # in a number format: text that is only shown
 _OTHER_ZIPS = {
     "content.xml": "an OpenDocument file (.ods)",
     "word/document.xml": "a Word document",
@@ -73,6 +75,8 @@ def _text(cell: Any) -> str:
         return ""
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, int | float) and "%" in _LITERAL.sub("", cell.number_format):
+        return f"{100 * value:.15g}%"  # a typed 85% is saved as 0.85, which is another score
     if isinstance(value, int):  # an id with the format 00000 is seen with its zeros
         pattern = cell.number_format
         return str(value).zfill(0 if pattern.strip("0") else len(pattern))

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import openpyxl
@@ -268,3 +269,29 @@ def test_the_results_of_another_assignment_are_not_written_over(course, tmp_path
     main(["assign", "fausett", str(tmp_path / "roster.csv"), "--out", str(course.hw)])
     with pytest.raises(st.InputError, match="another assignment"):
         course.grade()
+
+
+def test_a_percentage_typed_into_the_workbook_is_a_share_of_full_marks(course):
+    book = openpyxl.Workbook()
+    for row in [("id", "score"), ("s02", 0.85)]:
+        book.active.append(row)
+    book.active["B2"].number_format = "0.00%"
+    book.save(course.out / "grades.xlsx")
+    assert course.grade()["s02"]["score"] == "85"
+
+
+@pytest.mark.parametrize("lock", [".~lock.grades.csv#", "~$moodle.csv"])
+def test_a_table_that_is_still_open_is_not_rewritten(moodle, lock):
+    (moodle.out / lock).touch()
+    with pytest.raises(st.InputError, match="open in a spreadsheet"):
+        moodle.grade()
+
+
+def test_corrections_saved_in_a_format_that_is_not_read_are_not_passed_over(course):
+    saved = (course.out / "grades.csv").stat().st_mtime
+    (course.out / "grades.ods").touch()
+    os.utime(course.out / "grades.ods", (saved + 60, saved + 60))
+    with pytest.raises(st.InputError, match=r"grades\.ods cannot be read"):
+        course.grade()
+    os.utime(course.out / "grades.ods", (saved - 60, saved - 60))  # it was then saved as CSV too
+    assert course.grade()["s01"]["score"] == "100"

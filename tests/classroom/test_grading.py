@@ -374,3 +374,20 @@ def test_feedback_is_held_back_when_two_accounts_sent_one_students_sheet(course)
     names = (f"Student {n}_{n}_assignsubmission_file/a.csv" for n in ("01", "77"))
     assert course.grade_zip(dict.fromkeys(names, sheet))["s01"]["status"] == "needs_review"
     assert not (course.out / "feedback.zip").exists()
+
+
+def test_results_are_never_put_among_the_handouts(course):
+    course.out = course.hw / "students/results"
+    with pytest.raises(st.InputError, match="handed out to students"):
+        course.grade()
+
+
+def test_an_archive_that_is_no_zip_does_not_make_the_class_missing(course, tmp_path):
+    (tmp_path / "all.tar.gz").write_bytes(b"\x1f\x8b")
+    with pytest.raises(st.InputError, match="Unpack it"):
+        course.grade(tmp_path / "all.tar.gz")
+
+
+def test_a_column_without_a_canvas_gradebook_is_not_ignored(course):
+    with pytest.raises(st.InputError, match="--roster"):
+        course.grade(column="Maps")

@@ -34,10 +34,17 @@ def people(roster):
         "ID\tFirst name\tLast name\n00417\tStudent\t01\ns02\tStudent\t02\n",
         "id,name\n00417,Student 01\nid,name\ns02,Student 02\n00417,Student 01\n",
         "Matrikelnummer;Vorname;Name\n00417;Student;01\ns02;Student;02\n",
+        "id,name\n00417,Student 01\ns02,Student 02\nTotal,2\n",
+        "id,name\n00417,Student 01\ns02,Student 02\n\nPrinted on 4 January,\n",
     ],
 )
 def test_a_plain_roster_reads_the_same_however_it_is_laid_out(read, text):
     assert people(read(text)) == TWO
+
+
+@pytest.mark.parametrize("text", ["id,name\n1,A\nsum,Su M\n", "name,id\nA,1\nSum,2\n"])
+def test_a_last_student_is_not_taken_for_a_total(read, text):
+    assert len(read(text).rows) == 2
 
 
 def test_a_workbook_keeps_the_zeros_that_its_format_shows(tmp_path):
@@ -57,6 +64,9 @@ def test_a_workbook_keeps_the_zeros_that_its_format_shows(tmp_path):
         ("id,name\ns01,Student 01\ns01,Student 02\n", "row 3: the id 's01' is also in row 2"),
         ("id,name\ns01,Student 01\n,Student 02\n", "row 3: 'Student 02' has no id"),
         ("id,name\n1.23457E+11,Student 01\n", "shortened an id"),
+        ("name,id\nOne, Student,s01\n", "row 2 has 3 cells under 2 headings"),
+        ("name,id\nStudent 01,s01\nStudent 02,\n", "'Student 02' has no id"),
+        ("name,id\nOne,s01\nStudent 02,\n", "'Student 02' has no id"),
     ],
 )
 def test_a_roster_that_cannot_be_trusted_is_refused(read, text, message):
@@ -102,12 +112,18 @@ def test_canvas_rows_that_are_not_students_are_passed_over(read):
     [
         (["maps"], "", "Maps (72)", 20),
         (["Other"], "essay", "Essay (73)", 50),
-        (["Other"], "", "Other", None),  # two are empty, so neither is guessed
+        (["Other"], "", "Other", None),
     ],
 )
 def test_the_canvas_column_is_found_by_name(read, titles, column, chosen, out_of):
     book = open_gradebook(read(canvas_gradebook(2)), titles, column)
     assert (book.title, book.out_of) == (chosen, out_of)
+
+
+def test_the_only_empty_canvas_column_is_suggested_and_not_filled(read):
+    book = open_gradebook(read(canvas_gradebook(2).replace("4.00,,,", "4.00,9,,")), ["Other"])
+    assert (book.title, book.out_of) == ("Other", None)
+    assert "If they belong in 'Essay'" in book.note
 
 
 def test_a_new_canvas_column_gets_its_points_possible(read):

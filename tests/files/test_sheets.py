@@ -194,3 +194,8 @@ def test_the_stored_sheets_open(name):
     report = st.check(st.examples.three_inputs(), Path(__file__).parents[1] / "stored" / name)
     assert len(report.cells) == 24
     assert [(c.step, c.unit, c.written) for c in report.cells if not c.accepted] == [(4, 1, 1.43)]
+
+
+def test_a_percentage_is_a_share():
+    figures = read_sheet("step;unit;h\n1;1;50%\n1;2;12,5 %\n", st.examples.fausett()).figures
+    assert [(f.value, f.decimals) for f in figures.values()] == [(0.5, 2), (0.125, 3)]

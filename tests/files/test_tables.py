@@ -130,6 +130,14 @@ def test_workbook_cells_read_as_they_are_seen():
     assert table.delimiter is None
 
 
+@pytest.mark.parametrize(("format", "seen"), [("0.00%", "85%"), ('0.00"%"', "0.85")])
+def test_a_percentage_reads_as_it_does_from_csv(format, seen):
+    def dress(sheet):
+        sheet["A1"].number_format = format
+
+    assert parse_table(workbook([[0.85]], prepare=dress), "a.xlsx").rows == [[seen]]
+
+
 def test_a_formula_gives_its_saved_result():
     data = workbook([["=1+1", "a"]])
     empty = b"<v/>" if b"<v/>" in zipfile.ZipFile(io.BytesIO(data)).read(SHEET) else b"<v />"

@@ -7,7 +7,7 @@ from somteach.classroom.notebooks.cells import Notebook, notebook_bytes, read_no
 from somteach.classroom.notebooks.handout import digest, handout
 from somteach.classroom.notebooks.source import read_source
 from somteach.core.errors import InputError, counted, listed
-from somteach.files.reading import PathLike, read_bytes
+from somteach.files.reading import PathLike, as_path, read_bytes
 from somteach.files.writing import write_atomic
 
 
@@ -37,7 +37,7 @@ class Outcome:
 
 def make_exercises(solutions: PathLike, exercises: PathLike, check: bool = False) -> Outcome:
     """Write all the students' notebooks or, if one would leak or replace someone's work, none."""
-    origin, folder = Path(solutions).expanduser(), Path(exercises).expanduser()
+    origin, folder = as_path(solutions), as_path(exercises)
     paths = _notebooks(origin) if origin.is_dir() else [origin]
     if not paths:
         raise InputError(f"{origin} has no notebook (.ipynb). Give the folder of solutions first.")
