@@ -19,7 +19,8 @@ STUDENTS = 8
 GRADE = """
 import sys
 from pathlib import Path
-from somteach.classroom.notebooks.marking import load_key, mark_notebooks
+from somteach.classroom.notebooks.key import load_key
+from somteach.classroom.notebooks.marking import mark_notebooks
 from somteach.explain import render
 
 files = [path.read_bytes() for path in sorted(Path(sys.argv[2]).glob("submitted/*/set/*.ipynb"))]

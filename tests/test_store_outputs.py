@@ -3,7 +3,7 @@ import runpy
 
 from exercise_books import ROOT, book, cell, save
 
-from somteach.classroom.notebooks.marking import load_key
+from somteach.classroom.notebooks.key import load_key
 
 store = runpy.run_path(str(ROOT / "tools/store_outputs.py"))["main"]
 

@@ -188,7 +188,7 @@ def _variants(assignment: Assignment, template: Problem, ledger: Ledger) -> dict
 def _hand_out_notebook(
     assignment: Assignment, source: PathLike, ledger: Ledger
 ) -> tuple[Assignment, list[str]]:
-    from somteach.classroom.notebooks.marking import load_key
+    from somteach.classroom.notebooks.key import load_key
 
     key, solution = load_key(source), assignment.notebook or f"key/{Path(source).name}"
     copy, saved = key.student_copy(), assignment.folder / solution

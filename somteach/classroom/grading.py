@@ -70,7 +70,7 @@ def _open(source: Path) -> tuple[Assignment, scheme.Scheme]:
     """The assignment and its scheme. A bare notebook is one that nobody has been assigned."""
     if not is_notebook(source):
         return open_assignment(source), scheme.read_scheme(source / scheme.FILE_NAME)
-    from somteach.classroom.notebooks.marking import load_key
+    from somteach.classroom.notebooks.key import load_key
 
     title = load_key(source).title
     return Assignment(source.parent, title, "", (), {}, notebook=source.name), scheme.Scheme()
@@ -95,7 +95,7 @@ def _mark(
     if not assignment.notebook:
         return sheet_marking.mark_class(assignment, piles.files, rules), SHEET_OUT_OF
     from somteach.classroom import notebook_marking
-    from somteach.classroom.notebooks.marking import load_key
+    from somteach.classroom.notebooks.key import load_key
 
     key = load_key(assignment.folder / assignment.notebook)
     if not key.out_of:

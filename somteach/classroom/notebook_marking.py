@@ -6,7 +6,8 @@ from somteach.classroom.collecting import File
 from somteach.classroom.marks import CODE_NOT_RUN, Work, best_of
 from somteach.classroom.names import fingerprint
 from somteach.classroom.notebooks.cells import Notebook, read_notebook
-from somteach.classroom.notebooks.marking import Key, NotebookMarks, belongs, mark_notebooks
+from somteach.classroom.notebooks.key import Key, belongs
+from somteach.classroom.notebooks.marking import NotebookMarks, mark_notebooks
 from somteach.classroom.roster import Student
 from somteach.core.errors import InputError
 

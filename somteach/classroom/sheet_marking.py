@@ -21,7 +21,9 @@ from somteach.core.errors import InputError, counted, listed, quoted
 from somteach.core.numbers import Array, trimmed
 from somteach.core.problem import Problem
 from somteach.explain.blocks import Block, Heading, Text
-from somteach.files.sheets import Place, Sheet, is_header, read_sheet
+from somteach.files.sheet_headings import is_header
+from somteach.files.sheet_layout import Place, Sheet
+from somteach.files.sheets import read_sheet
 from somteach.files.tables import parse_table
 
 _SUFFIXES = (".csv", ".xlsx", ".xls", ".ods", ".tsv", ".numbers")

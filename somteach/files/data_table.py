@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -48,25 +50,15 @@ def read_data(
     limits.refuse_over(len(columns[0].cells), limits.SAMPLES, f"samples in {table.name}")
     kinds = {column.number: _kind(column) for column in columns}
     labels, ids = (_named(columns, wanted, table.name) for wanted in (label, id))
-
-    rest = [column for column in columns if column is not labels and column is not ids]
-    if ids is None and (ids := _evident_id(rest, kinds, labels is not None)):
+    if ids is None and (ids := _evident_id(_besides(columns, labels), kinds, labels is not None)):
         notes.append(f"The ids are taken from {ids}.")
-    rest = [column for column in rest if column is not ids]
-    if labels is None and (labels := _evident_label(rest, kinds)):
+    if labels is None and (labels := _evident_label(_besides(columns, ids), kinds)):
         notes.append(f"The labels are taken from {labels}.")
-    rest = [column for column in rest if column is not labels]
-
+    rest = _besides(columns, labels, ids)
     features = [c for c in rest if kinds[c.number] in ("numbers", "yes or no") and not _is_id(c)]
     if not features:
         raise InputError(f"{table.name} has no column of numbers besides its labels and ids.")
-    if unused := [column for column in rest if column not in features]:
-        notes.append(f"Left out, as not measurements: {listed(unused)}.")
-    if labels is None and any(kinds[column.number] == "text" for column in unused):
-        notes.append("To label the samples with one of those columns, give it as the label.")
-    if answers := [column for column in features if kinds[column.number] == "yes or no"]:
-        notes.append(f"Yes is read as 1 and no as 0 in {counted(len(answers), 'column')}.")
-
+    notes += _notes(features, _besides(rest, *features), kinds, labels is not None)
     data = Data(
         _values(features, kinds, table, decimal),
         _feature_names(features),
@@ -79,12 +71,26 @@ def read_data(
     return data if keep_empty else _without_empty_samples(data)
 
 
+def _besides(columns: list[Column], *taken: Column | None) -> list[Column]:
+    left_out = set(taken)
+    return [column for column in columns if column not in left_out]
+
+
+def _notes(
+    features: list[Column], unused: list[Column], kinds: dict[int, str], has_label: bool
+) -> Iterator[str]:
+    if unused:
+        yield f"Left out, as not measurements: {listed(unused)}."
+    if not has_label and any(kinds[column.number] == "text" for column in unused):
+        yield "To label the samples with one of those columns, give it as the label."
+    if answers := [column for column in features if kinds[column.number] == "yes or no"]:
+        yield f"Yes is read as 1 and no as 0 in {counted(len(answers), 'column')}."
+
+
 def _kind(column: Column) -> str:
     """What most of a column holds. A few words among numbers are faults, and reported later."""
-    cells = column.cells[:: max(1, len(column.cells) // _CELLS_TO_JUDGE_BY)]
-    cells = [c for c in cells if not is_missing(c)] or [
-        c for c in column.cells if not is_missing(c)
-    ]
+    some = column.cells[:: max(1, len(column.cells) // _CELLS_TO_JUDGE_BY)]
+    cells = list(filterfalse(is_missing, some)) or list(filterfalse(is_missing, column.cells))
     if not cells:
         return "nothing"
     numbers, dates = sum(map(is_number, cells)), sum(map(looks_like_date, cells))
@@ -126,21 +132,23 @@ def _is_unique(column: Column) -> bool:
 
 
 def _evident_id(columns: list[Column], kinds: dict[int, str], has_label: bool) -> Column | None:
+    """A column that is named like an id, or else unique text that is not wanted as the label."""
     texts = [column for column in columns if kinds[column.number] == "text"]
     has_header = any(column.name for column in columns)
     for column in columns:
-        index = has_header and column.number == 1 and not column.name
-        if _is_id(column) or (
-            (index or folded(column.name) in _ID_NAMES)
-            and _is_unique(column)
-            and (column in texts or all(cell.strip().isdecimal() for cell in column.cells))
-        ):
+        is_index = has_header and column.number == 1 and not column.name  # as pandas and R write
+        if _is_id(column):
             return column
+        if (is_index or folded(column.name) in _ID_NAMES) and _is_unique(column):
+            is_whole = all(cell.strip().isdecimal() for cell in column.cells)
+            if is_whole or column in texts:
+                return column
     unique = (c for c in texts if _is_unique(c) and folded(c.name) not in _LABEL_NAMES)
     return next(unique, None) if has_label or len(texts) > 1 else None
 
 
 def _evident_label(columns: list[Column], kinds: dict[int, str]) -> Column | None:
+    """The only column that is named like a label, or else holds text, or else yes and no."""
     for found in (
         [column for column in columns if folded(column.name) in _LABEL_NAMES],
         [column for column in columns if kinds[column.number] == "text" and not _is_id(column)],

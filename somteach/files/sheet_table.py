@@ -1,12 +1,12 @@
 """An answer sheet from the rows of a table, laid out in any of the ways that people do."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 
 from somteach.core.errors import InputError, counted, quoted
 from somteach.core.numbers import ordinal
 from somteach.core.problem import Problem
+from somteach.files.sheet_headings import is_header, read_headings
 from somteach.files.sheet_layout import (
     Column,
     Place,
@@ -23,66 +23,6 @@ from somteach.files.sheet_layout import (
 from somteach.files.sheet_winners import marked_winners
 from somteach.files.tables import Table, find_header, is_blank
 
-_HEADINGS = {
-    "step": "step|steps|iteration|iter|t",
-    "epoch": "epochs?|pass",
-    "unit": "unit|units|neuron|node|cluster|prototype|j",
-    "sample": "sample|input|pattern",
-    "score": "distances?|dist|d|(squared|euclidean)distance|distancesquared|scores?|field|net"
-    "|outputs?|y",
-    "winner": "winners?|wins?|won|bmu|winning(unit|neuron)",
-    "h": "h|neighbou?rhood",
-    "match": "match|matches",
-    "w": "(new)?(w|weights?)|b|bottomup",
-    "t": "t|template|topdown",
-}
-_HEADING = re.compile(
-    "(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _HEADINGS.items()) + ")"
-)
-_NUMBERED_HEADING = re.compile(r"([a-z]+?)(\d{1,6})(?:,(\d{1,6}))?(?:new)?")
-
-
-def _bare(heading: str) -> str:
-    """A heading without its case, spacing and remarks: `Weight 1 (new)` is weight1."""
-    text = unicodedata.normalize("NFKC", heading[:80].replace("²", "")).casefold()
-    text = re.sub(r"(?<=\d)[\s_.,;]+(?=\d)", ",", re.sub(r"\^2|\([^\d)][^)]*\)", "", text))
-    return re.sub(r"[^\w,]|_", "", text)
-
-
-def _kind(word: str) -> str | None:
-    match = _HEADING.fullmatch(word)
-    return match.lastgroup if match else None
-
-
-def is_header(row: list[str]) -> bool:
-    """Whether a row holds a sheet's headings, and not a title or a student's name."""
-    words = [_bare(cell) for cell in row[:200] if cell.strip()]
-    kinds = [_kind(re.sub(r"[\d,]+$", "", word)) for word in words]
-    answers = [kind for kind in kinds if kind not in (None, "epoch", "step", "unit", "sample")]
-    named = sum(map(bool, kinds))
-    return bool(answers) and (named > 1 or len(words) == 1 == named)
-
-
-def _column(heading: str, problem: Problem, by_unit: bool, where: str) -> Column | None:
-    layout, word = layout_of(problem), _bare(heading)
-    parts = _NUMBERED_HEADING.fullmatch(word)
-    kind = _kind(parts[1] if parts else word)
-    kind = {"score": layout.working[0], "step": "t" if parts else "step"}.get(kind or "", kind)
-    if kind is None or kind not in ("epoch", *layout.keys, *layout.working, *layout.matrices):
-        return None
-    if not parts:
-        return Column(kind)
-    where, numbers = f"{where}: the heading {quoted(heading.strip())}", parts.groups()[1:]
-    if kind in layout.matrices:
-        if not by_unit and len(numbers[0]) == 2 and problem.samples.shape[1] < 10:
-            numbers = tuple(numbers[0])  # w12 is unit 1's second weight
-        unit, weight = numbers if numbers[1] else (None, numbers[0])
-        name = f"{kind}{within('weight', int(weight), problem, where)}"
-        return Column(name, within("unit", int(unit), problem, where) if unit else None)
-    if by_unit:
-        return Column(kind) if word == "d2" else None  # d2 beside a unit column is d²
-    return Column(kind, within("unit", int(numbers[0]), problem, where))
-
 
 def sheet_from_table(table: Table, problem: Problem) -> Sheet:
     """The figures under the table's header."""
@@ -93,14 +33,7 @@ def sheet_from_table(table: Table, problem: Problem) -> Sheet:
             f"that you use, from: {','.join(columns_of(problem)[:12])}"
         )
     header = table.rows[top]
-    by_unit = any(_kind(_bare(heading)) == "unit" for heading in header)
-    columns: dict[int, Column] = {}
-    for index, heading in enumerate(header):
-        column = _column(heading, problem, by_unit, table.name)
-        if column in columns.values():
-            raise InputError(f"{table.name} has two columns for {quoted(heading)}. Keep one.")
-        if column:
-            columns[index] = column
+    columns = read_headings(header, problem, table.name)
     rows = list(_rows(table, top, columns, problem))
     figures = marked_winners(rows, problem)
     winner_of = {(place.step, place.sample): place.unit for place in figures}
@@ -135,36 +68,54 @@ def _duplicate(where: str, first: str, what: str) -> InputError:
 
 def _rows(table: Table, top: int, columns: dict[int, Column], problem: Problem) -> Iterator[Row]:
     """The rows that hold answers, each with its step: one that is written once holds on."""
-    keys = ("epoch", *layout_of(problem).keys)
-    header, seen = table.rows[top], dict[tuple[int, int | None], str]()
-    held: dict[str, int] = {}
+    keys, header = ("epoch", *layout_of(problem).keys), table.rows[top]
     if Column("step") not in columns.values():
         _refuse_missing_steps(table, columns, problem)
     timed = any(column.name in ("epoch", "step") for column in columns.values())
+    held: dict[str, int] = {}  # the epoch, step, sample and unit of the present row
+    seen: dict[tuple[int, int], str] = {}
     for index, texts in enumerate(table.rows[top + 1 :], top + 1):
         where = f"{table.name}, row {ordinal(index)}"
-        cells = {c: texts[i].strip() for i, c in columns.items() if texts[i:] and texts[i].strip()}
-        if not cells or texts[: len(header)] == header:
+        cells = {columns[i]: t.strip() for i, t in enumerate(texts) if i in columns and t.strip()}
+        named = {key: cells.pop(Column(key)) for key in keys if Column(key) in cells}
+        if not (cells or named) or texts[: len(header)] == header or _is_remark(named, cells):
             continue
-        named = {name: cells.pop(Column(name)) for name in keys if Column(name) in cells}
-        numbers = {name: numbered(text) for name, text in named.items()}
-        has_figures = any(re.search(r"\d", text) for text in cells.values())
-        if numbers and not has_figures and set(numbers.values()) == {None}:
-            continue  # a remark under the table
         _refuse_split_numbers(texts, header, table, where)
-        held.pop("unit", None)
-        for name, number in numbers.items():
-            if number is None and not is_left_blank(named[name]):
-                raise InputError(f"{where}: the {name} is {quoted(named[name])}. Write its number.")
-            if number is not None:
-                if name == "step" and number != held.get("step"):
-                    held.pop("sample", None)
-                held[name] = within(name, number, problem, where) if cells or not number else number
-        if cells:
-            step, unit = _step(held, problem, where) if timed else problem.steps, held.get("unit")
-            if unit and "sample" not in keys and seen.setdefault((step, unit), where) != where:
-                raise _duplicate(where, seen[step, unit], f"step {step}, unit {unit}")
-            yield Row(where, step, held.get("sample"), unit, cells)
+        numbers = _numbers(named, where)
+        for key, number in numbers.items():
+            if cells or number == 0:  # an unused row of a longer sheet does no harm
+                within(key, number, problem, where)
+        held = _carried_on(held, numbers)
+        if not cells:
+            continue
+        step, unit = _step(held, problem, where) if timed else problem.steps, held.get("unit")
+        if unit and "sample" not in keys and seen.setdefault((step, unit), where) != where:
+            raise _duplicate(where, seen[step, unit], f"step {step}, unit {unit}")
+        yield Row(where, step, held.get("sample"), unit, cells)
+
+
+def _is_remark(named: dict[str, str], cells: dict[Column, str]) -> bool:
+    """Whether a row has words where the step and the unit belong, and no figures."""
+    has_words = bool(named) and all(numbered(text) is None for text in named.values())
+    return has_words and not any(re.search(r"\d", text) for text in cells.values())
+
+
+def _numbers(named: dict[str, str], where: str) -> dict[str, int]:
+    """The epoch, step, sample and unit that are written in a row."""
+    numbers = {}
+    for key, text in named.items():
+        if (number := numbered(text)) is not None:
+            numbers[key] = number
+        elif not is_left_blank(text):
+            raise InputError(f"{where}: the {key} is {quoted(text)}. Write its number.")
+    return numbers
+
+
+def _carried_on(held: dict[str, int], written: dict[str, int]) -> dict[str, int]:
+    """A row's numbers, with those above it that still hold. A sample holds within its step."""
+    same_step = written.get("step") in (None, held.get("step"))
+    lasting = ("epoch", "step", "sample") if same_step else ("epoch",)
+    return {key: held[key] for key in lasting if key in held} | written
 
 
 def _step(held: dict[str, int], problem: Problem, where: str) -> int:

@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 from numbers import Real
 from typing import Any
 
 from somteach.core import limits
 from somteach.core.errors import InputError, counted, quoted, suggestion
 from somteach.core.problem import Problem
+from somteach.files.sheet_headings import is_header
 from somteach.files.sheet_layout import (
     Figure,
+    Layout,
     Place,
     Sheet,
     is_left_blank,
@@ -19,7 +22,7 @@ from somteach.files.sheet_layout import (
     vector_parts,
     within,
 )
-from somteach.files.sheet_table import is_header, sheet_from_table
+from somteach.files.sheet_table import sheet_from_table
 from somteach.files.tables import Table
 
 Figures = Iterator[tuple[Place, Figure]]
@@ -31,22 +34,32 @@ _SOLUTION_KEYS = {"step", "sample", "rate", "radius"}  # a step of a solution's 
 
 def sheet_from_values(values: Any, problem: Problem) -> Sheet:
     """Read rows, a data frame, a dict of answers, a list of winners, or the final weights."""
-    if hasattr(values, "columns"):
+    if hasattr(values, "columns"):  # a data frame
         named_index = any(getattr(values.index, "names", ()))
         values = (values.reset_index() if named_index else values).to_dict("records")
     values = _plain(values)
-    if isinstance(values, Mapping) and "unit" in values and not _is_list(values["unit"]):
-        values = [values]
-    elif isinstance(values, Mapping) and "unit" in values:  # a list for each column
-        values = [list(values), *zip(*values.values(), strict=False)]
-    if _is_list(values) and values:
+    if _is_list(values):
         limits.refuse_over(len(values), limits.SHEET_CELLS, "rows in the answer")
-        if all(isinstance(row, Mapping) for row in values) and any("unit" in r for r in values):
-            header = list(dict.fromkeys(key for row in values for key in row))
-            values = [header, *([row.get(key) for key in header] for row in values)]
-        if all(map(_is_list, values)) and any(is_header(_texts(row)) for row in values[:10]):
-            return sheet_from_table(Table(NAME, [_texts(row) for row in values], None), problem)
+    if rows := _table_rows(values):
+        return sheet_from_table(Table(NAME, [_texts(row) for row in rows], None), problem)
     return Sheet(dict(_answers(values, problem)))
+
+
+def _table_rows(values: Any) -> list[Any]:
+    """The rows, header and all, if the values are laid out as a sheet is."""
+    if isinstance(values, Mapping) and "unit" in values:
+        if not _is_list(values["unit"]):  # a single row
+            return [list(values), list(values.values())]
+        units = len(values["unit"])  # a list for each column, or one value for all its rows
+        columns = [column if _is_list(column) else [column] * units for column in values.values()]
+        return [list(values), *zip_longest(*columns)]
+    if not _is_list(values):
+        return []
+    if all(isinstance(row, Mapping) for row in values) and any("unit" in row for row in values):
+        header = list(dict.fromkeys(key for row in values for key in row))
+        return [header, *([row.get(key) for key in header] for row in values)]
+    is_table = all(map(_is_list, values)) and any(is_header(_texts(row)) for row in values[:10])
+    return list(values) if is_table else []
 
 
 def _answers(values: Any, problem: Problem) -> Figures:
@@ -97,10 +110,7 @@ def _step(number: Any, answers: Any, problem: Problem) -> Figures:
     if not isinstance(answers, Mapping):
         raise InputError(f"Step {step} must be a dict such as {{'winner': 2}}.")
     winner = answers.get("winner") if problem.units > 1 else 1
-    columns = dict.fromkeys(_SCORES, layout.working[0]) | {"winners": "winner", "matches": "match"}
-    columns = {k: c for k, c in columns.items() if c in layout.working}
-    columns |= {column: column for column in layout.working}
-    columns |= {key: letter for key, letter in _MATRICES.items() if letter in layout.matrices}
+    columns = _columns_by_key(layout)
     for key, given in answers.items():
         value = _plain(given)
         is_extra = key not in columns and answers.keys() >= _SOLUTION_KEYS
@@ -116,6 +126,13 @@ def _step(number: Any, answers: Any, problem: Problem) -> Figures:
                 yield from _column(place, item, problem)
         else:
             yield from _column(Place(step, None, columns[key]), value, problem)
+
+
+def _columns_by_key(layout: Layout) -> dict[str, str]:
+    """For each key that a step's dict may have, the sheet's column or the letter of its matrix."""
+    others = dict.fromkeys(_SCORES, layout.working[0]) | {"winners": "winner", "matches": "match"}
+    known = others | {column: column for column in layout.working} | _MATRICES
+    return {key: name for key, name in known.items() if name in (*layout.working, *layout.matrices)}
 
 
 def _column(place: Place, value: Any, problem: Problem) -> Figures:

@@ -9,23 +9,12 @@ from somteach.core import limits
 from somteach.core.errors import InputError
 from somteach.core.problem import Problem
 from somteach.files.reading import PathLike
-from somteach.files.sheet_layout import Figure, Place, Sheet, columns_of, layout_of, within
-from somteach.files.sheet_table import is_header, sheet_from_table
+from somteach.files.sheet_headings import is_header
+from somteach.files.sheet_layout import Sheet, columns_of, layout_of, within
+from somteach.files.sheet_table import sheet_from_table
 from somteach.files.sheet_values import sheet_from_values
 from somteach.files.tables import parse_table, parse_text_table, read_table
 from somteach.files.writing import Cell, csv_bytes, write_new, xlsx_bytes
-
-__all__ = [
-    "Figure",
-    "Place",
-    "Sheet",
-    "blank_rows",
-    "cells_in_a_step",
-    "is_header",
-    "read_sheet",
-    "sheet_bytes",
-    "write_sheet",
-]
 
 
 def read_sheet(source: Any, problem: Problem, name: str = "The sheet") -> Sheet:
@@ -54,9 +43,8 @@ def _row_names(problem: Problem) -> list[tuple[Cell, ...]]:
     units = range(1, problem.units + 1)
     if "sample" not in layout_of(problem).keys:
         return [(unit,) for unit in units]
-    samples = range(1, min(len(problem.samples), limits.SHEET_CELLS) + 1)
-    if len(samples) * problem.units > limits.SHEET_CELLS // 100:  # too many to work by hand
-        samples = range(0)
+    by_hand = len(problem.samples) * problem.units <= limits.SHEET_CELLS // 100
+    samples = range(1, len(problem.samples) + 1) if by_hand else ()
     return [(sample, unit) for sample in (*samples, "") for unit in units]
 
 

@@ -199,3 +199,13 @@ def test_the_stored_sheets_open(name):
 def test_a_percentage_is_a_share():
     figures = read_sheet("step;unit;h\n1;1;50%\n1;2;12,5 %\n", st.examples.fausett()).figures
     assert [(f.value, f.decimals) for f in figures.values()] == [(0.5, 2), (0.125, 3)]
+
+
+def test_a_dict_of_columns_may_give_its_step_once_and_end_a_column_early():
+    columns = {"step": 1, "unit": [1, 2], "distance": [1.86, 0.98], "h": [0]}
+    figures = read_sheet(columns, st.examples.fausett()).figures
+    assert {tuple(place[:3]): figure.value for place, figure in figures.items()} == {
+        (1, 1, "distance"): 1.86,
+        (1, 1, "h"): 0,
+        (1, 2, "distance"): 0.98,
+    }

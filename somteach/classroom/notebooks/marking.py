@@ -1,64 +1,24 @@
 """Marks for the notebooks that students return. Every question comes from the key."""
 
-import contextlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from functools import cached_property
-from pathlib import Path
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from somteach.classroom.notebooks.answers import code_for, mark_by_hand, written_answer
-from somteach.classroom.notebooks.cells import Notebook, notebook_bytes, read_notebook, section
-from somteach.classroom.notebooks.child import Child
-from somteach.classroom.notebooks.functions import Case, Stopped, Verdict, failed, trial
-from somteach.classroom.notebooks.handout import handout
-from somteach.classroom.notebooks.own_tests import ONE_AT_A_TIME, run_tests
-from somteach.classroom.notebooks.program import Statement, imports_somteach, needed_for, statements
-from somteach.classroom.notebooks.source import Source, Task, read_source
+from somteach.classroom.notebooks.cells import Notebook, read_notebook
+from somteach.classroom.notebooks.functions import Verdict
+from somteach.classroom.notebooks.key import Key, is_copy
+from somteach.classroom.notebooks.program import Statement
+from somteach.classroom.notebooks.running import prove, run_programs
+from somteach.classroom.notebooks.source import Task
 from somteach.core.errors import InputError, counted, listed
 from somteach.core.numbers import trimmed
-from somteach.explain import render
 from somteach.explain.blocks import Block, Heading, Table, Text
-from somteach.files.reading import PathLike
 
 _MOST_WORKERS = 8  # each may use the memory that one task is allowed
 _NOT_RUN = Verdict(0, [Text("This code has not been run yet.", "Not marked.", "muted")])
-
-
-@dataclass(frozen=True, eq=False)
-class Key:
-    """A solution notebook, and the copy that the students get."""
-
-    source: Source
-    blank: Notebook
-
-    @property
-    def title(self) -> str:
-        lines = (c.source.partition("\n")[0] for c in self.blank.cells if c.kind == "markdown")
-        headings = (line[2:].strip() for line in lines if line.startswith("# "))
-        return next(headings, Path(self.source.file_name).stem)
-
-    @property
-    def out_of(self) -> float:
-        return sum(task.points for task in self.source.tasks)
-
-    def student_copy(self) -> bytes:
-        return notebook_bytes(self.blank.stored)
-
-    @cached_property
-    def code(self) -> dict[str, list[Statement]]:
-        """For each task that is answered in code, the solution's own."""
-        program = statements(self.source.notebook.cells)
-        coded = (task for task in self.source.tasks if task.kind in ("function", "tests"))
-        return {task.name: needed_for(task.answers, program) for task in coded}
-
-    @cached_property
-    def cases(self) -> dict[str, list[Case]]:
-        """For each function task, the inputs that the whole class is graded on."""
-        functions = (task for task in self.source.tasks if task.kind == "function")
-        return {task.name: task.asked.cases(self.source.seed) for task in functions}
 
 
 class TaskMarks(NamedTuple):
@@ -93,33 +53,6 @@ class NotebookMarks:
         return sum(task.out_of for task in self.tasks)
 
 
-def load_key(path: PathLike) -> Key:
-    """Read a solution notebook, refusing one whose students' copy would give anything away."""
-    source = read_source(path)
-    return Key(source, handout(source))
-
-
-def belongs(key: Key, data: bytes) -> bool:
-    """Whether a file, whatever its name, is a copy of this exercise."""
-    try:
-        return _is_copy(key, read_notebook(data))
-    except InputError:
-        return False
-
-
-def _is_copy(key: Key, returned: Notebook) -> bool:
-    """It has the exercise's stamp, or half of its fixed cells, or most of its answers."""
-    stamp = section(returned.metadata, "somteach").get("digest")
-    if stamp == key.blank.metadata["somteach"]["digest"]:
-        return True
-    fixed = {cell.source.strip() for cell in key.blank.cells if not cell.is_answer}
-    if 2 * len(fixed & {cell.source.strip() for cell in returned.cells}) > len(fixed):
-        return True
-    answers = {name for task in key.source.tasks for name in task.answers}
-    defined = {name for statement in statements(returned.cells) for name in statement.binds}
-    return len(answers & defined) > len(answers) * (0.75 if stamp else 0.5)
-
-
 @dataclass
 class _Paper:
     """One notebook on its way through marking."""
@@ -135,7 +68,7 @@ def mark_notebooks(
     """Marks for each file, or the reason why it has none. Without `run_code`, nothing is run."""
     papers = [_read(key, data) for data in files]
     if run_code and any(isinstance(paper, _Paper) and paper.programs for paper in papers):
-        _prove(key)
+        prove(key)
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS))
         try:
             papers = list(pool.map(lambda paper: _run(key, paper), papers))
@@ -154,7 +87,7 @@ def _read(key: Key, data: bytes) -> _Paper | InputError:
 
 
 def _mark_by_reading(key: Key, returned: Notebook) -> _Paper:
-    if not _is_copy(key, returned):
+    if not is_copy(key, returned):
         raise InputError(f"This is another notebook, not a copy of {key.source.file_name}.")
     paper = _Paper({}, {}, [])
     for task in key.source.tasks:
@@ -179,57 +112,13 @@ def _written_verdict(task: Task, answer: str | None) -> Verdict:
     return Verdict(0, [Text(text, tone="muted")], review=(cause,) if task.points else ())
 
 
-def _prove(key: Key) -> None:
-    """Stop unless the solution's own code earns full marks here, as a student's could."""
-    paper = _run(key, _Paper({}, dict(key.code), []))
-    if isinstance(paper, InputError):
-        raise paper
-    for name, verdict in paper.verdicts.items():
-        if verdict.share < 1:
-            raise InputError(
-                f"{key.source.file_name}: the solution itself fails the task {name}, so nothing "
-                "was graded. Code runs in an empty folder, and only numbers, text, arrays and "
-                f"collections of them pass to and from it.\n{render(verdict.blocks, 'text')}"
-            )
-
-
 def _run(key: Key, paper: _Paper | InputError) -> _Paper | InputError:
     if isinstance(paper, InputError):
         return paper
     try:
-        with contextlib.closing(Child()) as child:
-            for task in key.source.tasks:
-                if (program := paper.programs.pop(task.name, None)) is None:
-                    continue
-                verdict = _run_task(key, task, program, child)
-                borrowed = imports_somteach(program) and not imports_somteach(key.code[task.name])
-                if borrowed and verdict.share:
-                    verdict = replace(verdict, review=("the code calls somteach itself.",))
-                paper.verdicts[task.name] = verdict
+        return _Paper(paper.verdicts | run_programs(key, paper.programs), {}, paper.written)
     except InputError as error:
         return error
-    return paper
-
-
-def _run_task(key: Key, task: Task, program: Sequence[Statement], child: Child) -> Verdict:
-    turn = ONE_AT_A_TIME if task.kind == "tests" else contextlib.nullcontext()
-    try:
-        with turn, child.task([statement.source for statement in program]) as errors:
-            if task.kind == "tests":
-                verdict = run_tests(task, key.source.notebook.cells, key.blank.cells, child)
-            else:
-                function = lambda *args: child.get(task.answers[0])(*args)  # noqa: E731
-                verdict = trial(task.asked, function, key.cases[task.name])
-            if child.stopped and verdict.share:  # the tests may have caught it
-                raise Stopped(child.stopped)
-    except Stopped as reason:
-        return failed("Not yet.", f"{listed(task.answers)} {reason}.")
-    if errors and verdict.share < 1:
-        # The student may have had a package or a file that this machine lacks.
-        text = f"code that it needs stopped with {str(errors[0])[:300]}"
-        blocks = [*verdict.blocks, Text(f"Some {text}", tone="warning")]
-        return replace(verdict, blocks=blocks, review=(text,))
-    return verdict
 
 
 def _marks(key: Key, paper: _Paper) -> NotebookMarks:

@@ -21,7 +21,7 @@ from exercise_books import (
 )
 
 import somteach as st
-from somteach.classroom.notebooks.marking import load_key
+from somteach.classroom.notebooks.key import load_key
 from somteach.cli import main
 
 

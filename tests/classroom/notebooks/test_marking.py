@@ -22,7 +22,8 @@ from exercise_books import (
 )
 
 from somteach import InputError
-from somteach.classroom.notebooks.marking import belongs, load_key, mark_notebooks
+from somteach.classroom.notebooks.key import belongs, load_key
+from somteach.classroom.notebooks.marking import mark_notebooks
 from somteach.core import limits
 from somteach.explain import render
 

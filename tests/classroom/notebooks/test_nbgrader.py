@@ -3,7 +3,8 @@ import json
 from exercise_books import ROOT
 from nbgrader_course import Course
 
-from somteach.classroom.notebooks.marking import load_key, mark_notebooks
+from somteach.classroom.notebooks.key import load_key
+from somteach.classroom.notebooks.marking import mark_notebooks
 
 SOLUTION = ROOT / "solutions/06-lattices-and-neighborhoods.ipynb"  # it has every kind of check
 

@@ -7,7 +7,8 @@ import pytest
 from exercise_books import ROOT
 
 from somteach.classroom.notebooks.exercises import make_exercises
-from somteach.classroom.notebooks.marking import belongs, load_key, mark_notebooks
+from somteach.classroom.notebooks.key import belongs, load_key
+from somteach.classroom.notebooks.marking import mark_notebooks
 
 SOLUTIONS = sorted((ROOT / "solutions").glob("*.ipynb"))
 

@@ -1,0 +1,86 @@
+"""What the headings of an answer sheet mean, in the many ways that people write them."""
+
+import re
+import unicodedata
+
+from somteach.core.errors import InputError, quoted
+from somteach.core.problem import Problem
+from somteach.files.sheet_layout import Column, layout_of, within
+
+# For each kind of column, the headings that it goes by once they are made `_bare`.
+_HEADINGS = {
+    "step": "step|steps|iteration|iter|t",
+    "epoch": "epochs?|pass",
+    "unit": "unit|units|neuron|node|cluster|prototype|j",
+    "sample": "sample|input|pattern",
+    "score": "distances?|dist|d|(squared|euclidean)distance|distancesquared|scores?|field|net"
+    "|outputs?|y",
+    "winner": "winners?|wins?|won|bmu|winning(unit|neuron)",
+    "h": "h|neighbou?rhood",
+    "match": "match|matches",
+    "w": "(new)?(w|weights?)|b|bottomup",
+    "t": "t|template|topdown",
+}
+_HEADING = re.compile(
+    "(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _HEADINGS.items()) + ")"
+)
+# A word and one or two numbers: w1, d2, w1,2.
+_NUMBERED_HEADING = re.compile(r"([a-z]+?)(\d{1,6})(?:,(\d{1,6}))?(?:new)?")
+
+
+def _bare(heading: str) -> str:
+    """A heading without its case, spacing and remarks: `Weight 1 (new)` is weight1."""
+    text = unicodedata.normalize("NFKC", heading[:80].replace("²", "")).casefold()
+    text = re.sub(r"(?<=\d)[\s_.,;]+(?=\d)", ",", re.sub(r"\^2|\([^\d)][^)]*\)", "", text))
+    return re.sub(r"[^\w,]|_", "", text)
+
+
+def _kind(word: str) -> str | None:
+    match = _HEADING.fullmatch(word)
+    return match.lastgroup if match else None
+
+
+def is_header(row: list[str]) -> bool:
+    """Whether a row holds a sheet's headings, and not a title or a student's name."""
+    words = [_bare(cell) for cell in row[:200] if cell.strip()]
+    kinds = [_kind(re.sub(r"[\d,]+$", "", word)) for word in words]
+    answers = [kind for kind in kinds if kind not in (None, "epoch", "step", "unit", "sample")]
+    named = sum(map(bool, kinds))
+    return bool(answers) and (named > 1 or len(words) == 1 == named)
+
+
+def read_headings(header: list[str], problem: Problem, name: str) -> dict[int, Column]:
+    """The columns that belong on this problem's sheet, by their indices."""
+    by_unit = any(_kind(_bare(heading)) == "unit" for heading in header)
+    columns: dict[int, Column] = {}
+    for index, heading in enumerate(header):
+        where = f"{name}: the heading {quoted(heading.strip())}"
+        column = _column(_bare(heading), problem, by_unit, where)
+        if column in columns.values():
+            raise InputError(f"{name} has two columns for {quoted(heading)}. Keep one.")
+        if column:
+            columns[index] = column
+    return columns
+
+
+def _column(word: str, problem: Problem, by_unit: bool, where: str) -> Column | None:
+    """What one heading means. `by_unit` says that the sheet has a row for each unit."""
+    layout, parts = layout_of(problem), _NUMBERED_HEADING.fullmatch(word)
+    kind = _kind(parts[1] if parts else word)
+    if kind == "score":
+        kind = layout.working[0]
+    elif kind == "step" and parts:
+        kind = "t"  # t is the time, but t1 is part of a template
+    if kind is None or kind not in ("epoch", *layout.keys, *layout.working, *layout.matrices):
+        return None
+    if not parts:
+        return Column(kind)
+    first, second = parts[2], parts[3]
+    if kind not in layout.matrices:
+        if by_unit:
+            return Column(kind) if word == "d2" else None  # d2 beside a unit column is d²
+        return Column(kind, within("unit", int(first), problem, where))
+    if not by_unit and len(first) == 2 and problem.samples.shape[1] < 10:
+        first, second = first[0], first[1]  # w12 is unit 1's second weight
+    name = f"{kind}{within('weight', int(second or first), problem, where)}"
+    return Column(name, within("unit", int(first), problem, where) if second else None)
