@@ -14,6 +14,7 @@ from somteach.core import limits
 from somteach.core.errors import InputError
 from somteach.files.reading import open_zip, read_bytes, read_member
 
+RESULTS_RECORD = ".somteach.json"  # marks a folder of results, whose pages are nobody's work
 _OTHER_ARCHIVES = (".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz")
 _CLUTTER = re.compile(r"\..*|~\$.*|__MACOSX|__pycache__|Thumbs\.db|desktop\.ini", re.IGNORECASE)
 
@@ -59,7 +60,7 @@ def _in_folder(root: Path, skip: set[Path]) -> Iterator[File]:
 
     found = 0
     for folder, folders, names in os.walk(root):
-        folders[:] = [path.name for path in wanted(folder, folders)]
+        folders[:] = [p.name for p in wanted(folder, folders) if not (p / RESULTS_RECORD).exists()]
         found += len(names)
         limits.refuse_over(found, limits.ZIP_MEMBERS, f"files in {root}")
         yield from (_on_disk(path, root) for path in wanted(folder, names))

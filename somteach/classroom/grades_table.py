@@ -10,7 +10,7 @@ from somteach.classroom.marks import STATUSES, Grade, shown
 from somteach.classroom.names import bare, cell_text, unique_index
 from somteach.core.errors import InputError, quoted
 from somteach.core.numbers import ordinal
-from somteach.files.tables import find_header, is_blank, read_table
+from somteach.files.tables import find_header, is_blank, read_table, unfolded
 from somteach.files.writing import csv_bytes
 
 COLUMNS = ("id", "name", "status", "score", "out_of", "reason", "comment")
@@ -46,7 +46,7 @@ def grades_bytes(grades: Sequence[Grade], earlier: GradesTable) -> bytes:
 
 def read_grades(path: Path, names: Mapping[str, str]) -> GradesTable:
     """The table in a grades file. `names` has the name of each student, by id."""
-    table = read_table(path, is_header=_is_header)
+    table = unfolded(read_table(path, is_header=_is_header), _is_header)
     header = find_header(table, _is_header)
     if header is None:
         raise InputError(

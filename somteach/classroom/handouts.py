@@ -10,6 +10,7 @@ from somteach.classroom.roster import Student
 from somteach.core.problem import Problem
 from somteach.explain import html, problem_blocks
 from somteach.explain.blocks import Block, Cell, Heading, Table, Text
+from somteach.files.sheet_layout import layout_of
 
 _ID_LABEL = "Student id:"
 _PAPER = """
@@ -25,16 +26,6 @@ _PAPER = """
 .answers .somteach p{break-after:avoid}
 @media print{.paper+.paper{margin:0}.somteach{font-size:10pt}}
 """
-_HOW_TO_FILL = {
-    "prototype": "Write every unit's distance, put x in the winner's row, and write the new "
-    "weights. The weights of a unit that does not move may be left blank, and so may the "
-    "h column.",
-    "batch": "For each sample, write every unit's distance and put x in the winner's row. Write "
-    "the new weights in the rows that have no sample.",
-    "pca": "Write every unit's output and its new weights.",
-    "art": "Write every unit's score, and the match of each unit that you try. Put x in the "
-    "winner's row, and write its new weights (w) and template (t).",
-}
 
 
 @dataclass(frozen=True)
@@ -53,7 +44,7 @@ class Paper:
 
     def markup(self, handing_in: str = "") -> str:
         header, *rows = self.rows
-        advice = f"{_HOW_TO_FILL[self.problem.kind.family]} {handing_in}"
+        advice = f"{layout_of(self.problem).how_to_fill} {handing_in}"
         firsts = [i == 0 or row[0] != rows[i - 1][0] for i, row in enumerate(rows)]
         cells = [
             [Cell(str(cell), "muted" if first else "") for cell in row]

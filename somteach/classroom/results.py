@@ -8,6 +8,7 @@ from typing import Any
 
 from somteach.classroom import feedback
 from somteach.classroom.assignment import Assignment
+from somteach.classroom.collecting import RESULTS_RECORD
 from somteach.classroom.corrections import EXCUSED, Correction, grade_of, with_site_mark
 from somteach.classroom.edits import Edits, Entries, Showing, same, scale_of
 from somteach.classroom.gradebook import Gradebook, open_gradebook
@@ -19,13 +20,13 @@ from somteach.classroom.roster import Roster, Student, read_roster
 from somteach.core.errors import InputError, listed
 from somteach.files.reading import PathLike
 
-RECORD, GRADES, GRADES_WORKBOOK = ".somteach.json", "grades.csv", "grades.xlsx"
+GRADES, GRADES_WORKBOOK = "grades.csv", "grades.xlsx"
 _UNREAD_GRADES = ("grades.ods", "grades.xls", "grades.numbers")
 
 
 @dataclass
 class Memory:
-    """What each run leaves for the next, in RECORD."""
+    """What each run leaves for the next, in RESULTS_RECORD."""
 
     assignment: str = ""  # its fingerprint
     submissions: list[str] = field(default_factory=list)  # the folders and zips that were graded
@@ -49,13 +50,13 @@ class Results:
     """Call `grades`, write the tables, add other files to `ledger`, and `commit`."""
 
     def __init__(self, folder: Path, assignment: Assignment) -> None:
-        self.ledger = Ledger(folder, RECORD)
+        self.ledger = Ledger(folder, RESULTS_RECORD)
         self._folder, self._assignment = folder, assignment
         ours = fingerprint((assignment.secret or assignment.title).encode())
         try:
             self._memory = Memory(**self.ledger.memory) if self.ledger.memory else Memory(ours)
         except TypeError as error:
-            raise damaged(folder / RECORD) from error
+            raise damaged(folder / RESULTS_RECORD) from error
         if self._memory.assignment != ours:
             raise InputError(f"{folder} holds the results of another assignment. Choose another.")
         _refuse_unseen_edits(folder, {GRADES, *self._memory.showings} - {GRADES_WORKBOOK})

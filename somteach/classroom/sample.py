@@ -8,10 +8,11 @@ import argparse
 from pathlib import Path
 
 from somteach.checking import solution_rows
-from somteach.classroom.assignment import open_assignment
+from somteach.classroom.assignment import USUAL_DECIMALS, open_assignment
 from somteach.classroom.handouts import sheet_titles
 from somteach.core.errors import InputError
 from somteach.core.numbers import fixed
+from somteach.core.problem import Problem
 from somteach.files.sheets import sheet_bytes
 from somteach.files.writing import Cell, csv_bytes, write_new
 
@@ -28,6 +29,8 @@ def write_roster(path: Path) -> None:
 def write_work(folder: Path, out: Path) -> None:
     """What the class of a hand calculation might hand in, a folder each."""
     assignment = open_assignment(folder)
+    if assignment.notebook:
+        raise InputError(f"{folder} sets a notebook, and the made-up class only fills in sheets.")
     students = assignment.students
     for index, student in enumerate(students):
         story = STORIES[index] if index < len(STORIES) else "right"
@@ -36,22 +39,24 @@ def write_work(folder: Path, out: Path) -> None:
             write_new(theirs / "photo.jpg", b"\xff\xd8\xff\xe0")
         elif story != "nothing":
             solved = students[0] if story == "neighbor's" else student
-            rows = solution_rows(assignment.variant(solved))
-            _act_out(story, rows)
+            rows = _sheet(story, assignment.variant(solved))
             write_new(theirs / "sheet.csv", sheet_bytes(rows, "csv", sheet_titles(student)))
 
 
-def _act_out(story: str, rows: list[list[Cell]]) -> None:
+def _sheet(story: str, problem: Problem) -> list[list[Cell]]:
+    """The right sheet, changed as the story has it."""
+    rows, decimals = solution_rows(problem), problem.decimals or USUAL_DECIMALS
     column = rows[0].index("unit") + 1
-    scored = [row for row in rows[1:] if row[column]]
-    farthest = max(scored, key=lambda row: float(row[column] or 0))
+    scores = [(float(score), row) for row in rows[1:] if (score := row[column])]
+    largest, its_row = max(scores, key=lambda pair: pair[0])
     if story == "slip":
-        farthest[column] = fixed(float(farthest[column] or 0) + 0.37, 2)
+        its_row[column] = fixed(largest + 0.37, decimals)
     elif story == "date":
-        farthest[column] = "2-Jan"
+        its_row[column] = "2-Jan"
     elif story == "roots":
-        for row in scored:
-            row[column] = fixed(abs(float(row[column] or 0)) ** 0.5, 2)
+        for score, row in scores:
+            row[column] = fixed(abs(score) ** 0.5, decimals)
+    return rows
 
 
 def main() -> None:

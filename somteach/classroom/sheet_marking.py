@@ -114,7 +114,6 @@ def _mark(file: File, student: Student, variants: Variants, owners: Owners, sche
     reasons += [*_unread(sheet, faults, report.complete), *skipped]
     if not share and not reasons:
         reasons.append(f"Nothing in {file.name} earns a mark.")
-    answers = sorted((str(p), f.text if f.fault else f.value) for p, f in sheet.figures.items())
     codes = (code for cell in wrong for code in cell.mistakes or ("arithmetic-slip",))
     wrong_steps = {cell.step for cell in wrong}
     return Work(
@@ -122,7 +121,7 @@ def _mark(file: File, student: Student, variants: Variants, owners: Owners, sche
         share=share,
         reasons=tuple(reasons),
         blocks=[*_marks_blocks(tally, report.cells), *(b for b in blocks if not _is_title(b))],
-        fingerprint=fingerprint(repr(answers).encode()),
+        fingerprint=_fingerprint(sheet),
         mistakes=tuple(dict.fromkeys(codes)),
         parts={f"Step {step}": step not in wrong_steps for step in range(1, problem.steps + 1)},
     )
@@ -136,6 +135,12 @@ def _unread(sheet: Sheet, faults: Mapping[Place, str], complete: bool) -> Iterat
     if sheet.ignored and not complete:
         headings = listed(map(quoted, sheet.ignored), most=4)
         yield f"Answers are missing, and what is under {headings} was not read."
+
+
+def _fingerprint(sheet: Sheet) -> str:
+    """The same for the same answers, in whatever file or form they were saved."""
+    answers = sorted((str(p), f.text if f.fault else f.value) for p, f in sheet.figures.items())
+    return fingerprint(repr(answers).encode())
 
 
 def _is_title(block: Block) -> bool:

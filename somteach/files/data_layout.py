@@ -1,7 +1,7 @@
 """Where the data is in a table: under any titles and the header, and above any footnotes."""
 
 from collections.abc import Collection
-from itertools import islice, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
 from somteach.core import limits
 from somteach.core.errors import InputError, folded, listed, quoted
@@ -63,40 +63,41 @@ def _filled(row: list[str]) -> list[int]:
 
 
 def _find_start(top: list[Row], known: Collection[str], name: str) -> tuple[list[str], int]:
-    """The header, which is empty if there is none, and the index of the first row of data."""
+    """The header, which is empty if there is none, and the index of the first row of data.
+
+    The data starts where rows hold about the usual number of values. The header is above that.
+    """
     rows = [row for _, row in top]
-    test = is_number if any(is_number(cell) for row in rows for cell in row) else _is_value
-    values = [{i for i, cell in enumerate(row) if test(cell)} for row in rows]
-    counts = sorted(len(found) for found in values if found)
-    if not counts:
+    is_value = is_number if any(is_number(cell) for row in rows for cell in row) else _is_value
+    values = [{i for i, cell in enumerate(row) if is_value(cell)} for row in rows]
+    if not any(values):
         raise InputError(
             f"{name} has no numbers. Give one row for each sample and one column for each "
             "feature, parted by commas, semicolons or tabs."
         )
+    counts = sorted(len(found) for found in values if found)
     usual = counts[len(counts) // 2]
     first = next(i for i, found in enumerate(values) if 2 * len(found) > usual)
     if _is_numbered_header(rows[first:], known):
         return rows[first], first + 1
-    width = max(len(_filled(row)) for row in islice(rows, first, first + 20))
+    width = max(len(_filled(row)) for row in rows[first : first + 20])
     numeric = set().union(*values[first:])
+    for at in reversed(range(first)):
+        words = [i for i in _filled(rows[at]) if i in numeric and not is_missing(rows[at][i])]
+        if _spans(rows[at], width) and len(set(words) - values[at]) > len(values[at]):
+            # Of two full rows of words, the lower is units or a faulty sample, and is reported.
+            adjacent = at > 0 and top[at - 1][0] == top[at][0] - 1
+            header = at - 1 if adjacent and _is_twin(rows[at - 1], rows[at]) else at
+            return rows[header], header + 1
+    return [], next(i for i in range(first + 1) if values[i] and not _is_title(rows[i], width))
 
-    def words(row: list[str]) -> int:
-        """How many of the columns of numbers have a word in this row."""
-        return sum(i in numeric and not (is_missing(row[i]) or test(row[i])) for i in _filled(row))
 
-    def is_header(i: int) -> bool:
-        row = rows[i]
-        wide = len(_filled(row)) >= (width + 1) // 2 and (len(_filled(row)) > 1 or width < 3)
-        title = len(_filled(row)) == 1 < width and " " in row[0].strip()
-        return wide and not title and words(row) > len(values[i])
-
-    at = next((i for i in reversed(range(first)) if is_header(i)), None)
-    if at is None:
-        return [], next(i for i in range(first + 1) if values[i] and not _is_title(rows[i], width))
-    # Of two full rows of words, the lower is units or a faulty sample, and is reported as such.
-    if at and top[at - 1][0] == top[at][0] - 1 and _is_twin(rows[at - 1], rows[at]):
-        at -= 1
-    return rows[at], at + 1
+def _spans(row: list[str], width: int) -> bool:
+    """Whether a row is wide enough to be a header. A lone cell must be a name, not a sentence."""
+    filled = len(_filled(row))
+    if filled == 1:
+        return width == 1 or (width == 2 and " " not in row[0].strip())
+    return 2 * filled >= width
 
 
 def _is_title(row: list[str], width: int) -> bool:

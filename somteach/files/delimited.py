@@ -68,6 +68,15 @@ def split_lines(lines: list[str], delimiter: str, name: str) -> tuple[Rows, list
     return rows, ends[:-1]
 
 
+def split_cell(cell: str) -> list[str]:
+    """The cells of a line of CSV that stands whole in one cell. Prose stays in one piece."""
+    try:
+        cells = next(csv.reader([cell]))
+    except csv.Error:
+        return [cell]
+    return [cell] if any(part.startswith(" ") for part in cells) else list(map(_unguarded, cells))
+
+
 def find_delimiter(text: str) -> str:
     """The delimiter that most lines vote for, so that a title or a name cannot decide."""
     lines = filter(str.strip, lines_of(_QUOTED.sub("q", text[:200_000])))

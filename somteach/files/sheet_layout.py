@@ -19,14 +19,31 @@ class Layout:
 
     keys: tuple[str, ...]
     working: tuple[str, ...]  # the first holds the units' scores
+    how_to_fill: str  # as a question paper says it
     matrices: str = "w"
 
 
 LAYOUTS = {
-    "prototype": Layout(("step", "unit"), ("distance", "winner", "h")),
-    "batch": Layout(("step", "sample", "unit"), ("distance", "winner")),
-    "pca": Layout(("step", "unit"), ("output",)),
-    "art": Layout(("step", "unit"), ("score", "match", "winner"), "wt"),
+    "prototype": Layout(
+        ("step", "unit"),
+        ("distance", "winner", "h"),
+        "Write every unit's distance, put x in the winner's row, and write the new weights. The "
+        "weights of a unit that does not move may be left blank, and so may the h column.",
+    ),
+    "batch": Layout(
+        ("step", "sample", "unit"),
+        ("distance", "winner"),
+        "For each sample, write every unit's distance and put x in the winner's row. Write the "
+        "new weights in the rows that have no sample.",
+    ),
+    "pca": Layout(("step", "unit"), ("output",), "Write every unit's output and its new weights."),
+    "art": Layout(
+        ("step", "unit"),
+        ("score", "match", "winner"),
+        "Write every unit's score, and the match of each unit that you try. Put x in the winner's "
+        "row, and write its new weights (w) and template (t).",
+        matrices="wt",
+    ),
 }
 
 

@@ -13,7 +13,7 @@ from somteach.files.sheet_headings import is_header
 from somteach.files.sheet_layout import Sheet, columns_of, layout_of, within
 from somteach.files.sheet_table import sheet_from_table
 from somteach.files.sheet_values import sheet_from_values
-from somteach.files.tables import parse_table, parse_text_table, read_table
+from somteach.files.tables import parse_table, parse_text_table, read_table, unfolded
 from somteach.files.writing import Cell, csv_bytes, write_new, xlsx_bytes
 
 
@@ -30,7 +30,7 @@ def read_sheet(source: Any, problem: Problem, name: str = "The sheet") -> Sheet:
     else:
         return sheet_from_values(source, problem)
     limits.refuse_over(sum(map(len, table.rows)), limits.SHEET_CELLS, f"cells in {table.name}")
-    return sheet_from_table(table, problem)
+    return sheet_from_table(unfolded(table, is_header), problem)
 
 
 def cells_in_a_step(problem: Problem) -> int:

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from somteach.core import limits
 from somteach.core.errors import InputError, folded
-from somteach.files.delimited import Rows, split_text
+from somteach.core.numbers import ordinal
+from somteach.files.delimited import Rows, split_cell, split_text
 from somteach.files.reading import (
     ZIP_START,
     PathLike,
@@ -92,6 +93,28 @@ def find_header(table: Table, is_header: RowTest) -> int | None:
     """The index of the first row that passes `is_header`, below any titles. None if none does."""
     found = (i for i, row in enumerate(table.rows) if not is_blank(row) and is_header(row))
     return next(found, None)
+
+
+def unfolded(table: Table, is_header: RowTest) -> Table:
+    """The table, with any whole rows that stand in its first column spread out again.
+
+    Excel opens a CSV file like that in countries that write decimal commas.
+    """
+    spread = [split_cell(row[0]) if row and "," in row[0] else row for row in table.rows]
+    top = find_header(replace(table, rows=spread), is_header)
+    if top is None or len(spread[top]) < 2:
+        return table
+    rows = list(table.rows)
+    for index, (row, cells) in enumerate(zip(table.rows, spread, strict=True)):
+        if index < top or cells is row or len(cells) < len(spread[top]):
+            continue
+        if not is_blank(row[1:]):
+            raise InputError(
+                f"{table.name}, row {ordinal(index)} has all its columns in the first, and more "
+                "typed beside them. Open the file with the comma as its separator, or use .xlsx."
+            )
+        rows[index] = cells
+    return replace(table, rows=rows)
 
 
 def is_blank(row: list[str]) -> bool:

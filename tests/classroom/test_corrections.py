@@ -295,3 +295,11 @@ def test_corrections_saved_in_a_format_that_is_not_read_are_not_passed_over(cour
         course.grade()
     os.utime(course.out / "grades.ods", (saved - 60, saved - 60))  # it was then saved as CSV too
     assert course.grade()["s01"]["score"] == "100"
+
+
+def test_corrections_survive_a_spreadsheet_that_shows_each_row_in_one_cell(course):
+    course.edit("s02", score="90", comment="Good, mostly")
+    lines = course.text("grades.csv").splitlines()
+    (course.out / "grades.csv").write_text(text_of([[line] for line in lines], ";"), newline="")
+    row = course.grade()["s02"]
+    assert (row["score"], row["comment"]) == ("90", "Good, mostly")

@@ -391,3 +391,10 @@ def test_an_archive_that_is_no_zip_does_not_make_the_class_missing(course, tmp_p
 def test_a_column_without_a_canvas_gradebook_is_not_ignored(course):
     with pytest.raises(st.InputError, match="--roster"):
         course.grade(column="Maps")
+
+
+def test_earlier_results_among_the_submissions_are_nobodys_work(course):
+    course.hand_in({"s01.csv": course.sheet("s01")})
+    for out in (course.returned / "first try", course.folder / "results"):
+        course.out = out
+        assert course.grade()["s02"]["status"] == "missing"

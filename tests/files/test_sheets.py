@@ -12,6 +12,7 @@ import pytest
 import somteach as st
 from somteach.core import limits
 from somteach.files.sheets import blank_rows, read_sheet
+from somteach.files.writing import xlsx_bytes
 
 PROBLEM = st.Problem(samples=[[1, -1], [0, 0]], weights=[[0, 0.2], [0.6, -0.4]], rate=0.5)
 CLEAN = """\
@@ -209,3 +210,11 @@ def test_a_dict_of_columns_may_give_its_step_once_and_end_a_column_early():
         (1, 1, "h"): 0,
         (1, 2, "distance"): 0.98,
     }
+
+
+def test_rows_that_a_spreadsheet_kept_in_one_column_are_read():
+    lines = ["step,unit,distance", '1,1,"1,86"', "1,2,0.98"]
+    figures = read_sheet(xlsx_bytes([line] for line in lines), st.examples.fausett()).figures
+    assert [figure.value for figure in figures.values()] == [1.86, 0.98]
+    with pytest.raises(st.InputError, match="row 2 has all its columns in the first"):
+        read_sheet(xlsx_bytes([[lines[0]], ["1,1,", "1,86"]]), st.examples.fausett())

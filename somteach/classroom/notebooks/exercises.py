@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from somteach.classroom.notebooks.cells import Notebook, notebook_bytes, read_notebook, section
-from somteach.classroom.notebooks.handout import digest, handout
+from somteach.classroom.notebooks.cells import Notebook, notebook_bytes, read_notebook
+from somteach.classroom.notebooks.handout import digest, handout, stamp_of
 from somteach.classroom.notebooks.source import read_source
 from somteach.core.errors import InputError, counted, listed
 from somteach.files.reading import PathLike, as_path, read_bytes
@@ -48,8 +48,8 @@ def make_exercises(solutions: PathLike, exercises: PathLike, check: bool = False
     copies = {folder / path.name: handout(read_source(path)) for path in paths}
     states = {path: _state(path, copy) for path, copy in copies.items()}
     if origin.is_dir():
-        others = (path for path in _notebooks(folder) if path not in copies)
-        states |= {path: "left over" for path in others if _stamp(_existing(path))}
+        others = {path: _existing(path) for path in _notebooks(folder) if path not in copies}
+        states |= {path: "left over" for path, book in others.items() if book and stamp_of(book)}
     if not check:
         if edited := [path for path, state in states.items() if state == "edited"]:
             raise InputError(
@@ -74,14 +74,10 @@ def _existing(path: Path) -> Notebook | None:
         return None
 
 
-def _stamp(notebook: Notebook | None) -> str | None:
-    return section(notebook.metadata, "somteach").get("digest") if notebook else None
-
-
 def _state(path: Path, copy: Notebook) -> str:
     if not path.exists():
         return "missing"
     existing = _existing(path)
-    if existing is None or _stamp(existing) != digest(existing.cells):
+    if existing is None or stamp_of(existing) != digest(existing.cells):
         return "edited"
     return "current" if existing.stored == copy.stored else "stale"

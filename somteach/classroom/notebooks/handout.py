@@ -23,6 +23,8 @@ _ANSWER_TAG = re.compile("solution|answer|hidden|remove|instructor", re.IGNORECA
 
 def handout(source: Source) -> Notebook:
     """Answers become blanks. Hidden tests, outputs and all metadata but nbgrader's are dropped."""
+    if stamp_of(source.notebook) == digest(source.notebook.cells):
+        raise InputError(f"{source.file_name} is the students' copy. Give its solution instead.")
     cells, secrets = [], []
     for cell in source.notebook.cells:
         with errors_in(source.file_name, cell):
@@ -56,6 +58,11 @@ def digest(cells: Sequence[Cell]) -> str:
         for cell in cells
     ]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def stamp_of(notebook: Notebook) -> str | None:
+    """The digest that a students' copy had when it was made."""
+    return section(notebook.metadata, "somteach").get("digest")
 
 
 def _checked_regions(cell: Cell) -> list[Region]:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from somteach.classroom.notebooks.cells import Notebook, notebook_bytes, read_notebook, section
+from somteach.classroom.notebooks.cells import Notebook, notebook_bytes, read_notebook
 from somteach.classroom.notebooks.functions import Case
-from somteach.classroom.notebooks.handout import handout
+from somteach.classroom.notebooks.handout import handout, stamp_of
 from somteach.classroom.notebooks.program import Statement, needed_for, statements
 from somteach.classroom.notebooks.source import Source, read_source
 from somteach.core.errors import InputError
@@ -63,8 +63,8 @@ def belongs(key: Key, data: bytes) -> bool:
 
 def is_copy(key: Key, returned: Notebook) -> bool:
     """It has the exercise's stamp, or half of its fixed cells, or most of its answers."""
-    stamp = section(returned.metadata, "somteach").get("digest")
-    if stamp == key.blank.metadata["somteach"]["digest"]:
+    stamp = stamp_of(returned)
+    if stamp == stamp_of(key.blank):
         return True
     fixed = {cell.source.strip() for cell in key.blank.cells if not cell.is_answer}
     if 2 * len(fixed & {cell.source.strip() for cell in returned.cells}) > len(fixed):

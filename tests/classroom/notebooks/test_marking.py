@@ -290,3 +290,9 @@ def test_own_tests_that_end_in_a_number_give_partial_credit(tmp_path):
 def test_a_key_that_fails_its_own_tests_grades_nobody(tmp_path):
     with pytest.raises(InputError, match="the solution itself fails the task f"):
         own(tmp_path, "f = abs", "assert f(-1) == -1")("f = int")
+
+
+def test_the_students_copy_is_not_taken_for_the_solution(key, tmp_path):
+    (tmp_path / "copy.ipynb").write_bytes(key.student_copy())
+    with pytest.raises(InputError, match="is the students' copy"):
+        load_key(tmp_path / "copy.ipynb")
