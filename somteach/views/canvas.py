@@ -13,10 +13,12 @@ from somteach.core.numbers import ordinal
 from somteach.core.problem import Problem
 from somteach.core.step import Step
 from somteach.core.trace import Trace
-from somteach.views.drawing.arguments import pixel_shape
-from somteach.views.drawing.backdrop import NUMBERED, is_color
-from somteach.views.drawing.scene import Painter, Scene, View, scene_of, view_of
-from somteach.views.pictures import map_weights
+from somteach.views.drawing.arguments import is_color, pixel_shape
+from somteach.views.drawing.backdrop import NUMBERED
+from somteach.views.drawing.painter import Painter
+from somteach.views.drawing.scene import Scene, scene_of, stopped
+from somteach.views.drawing.view import View, view_of
+from somteach.views.pictures import map_images, map_weights
 from somteach.views.pictures.diagram import NETWORK
 from somteach.views.pictures.directions import AXES
 from somteach.views.pictures.lattices import lattice
@@ -37,12 +39,6 @@ PAINTERS = {
 }
 
 
-def stopped(trace: Trace, step: Step) -> Trace:
-    """A map's run as if it had ended with this step."""
-    done = np.s_[: step.number]
-    return replace(trace, order=trace.order[done], winners=trace.winners[done], state=step.after)
-
-
 def _of_map(picture: Callable[..., Any]) -> Callable[[Trace, Step, Scene, Any], Any]:
     return lambda trace, step, scene, ax: picture(stopped(trace, step), ax=ax)
 
@@ -56,8 +52,8 @@ def _neighborhood(trace: Trace, step: Step, scene: Scene, ax: Any) -> Any:
 REDRAWN = {
     "lattice": _neighborhood,
     "U-matrix": _of_map(map_weights.u_matrix),
-    "colors": _of_map(map_weights.colors),
-    "images": _of_map(map_weights.images),
+    "colors": _of_map(map_images.colors),
+    "images": _of_map(map_images.images),
 }
 _BY_FAMILY = {
     "prototype": ("mesh", "regions", "network"),

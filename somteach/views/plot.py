@@ -9,8 +9,10 @@ from somteach.views.pictures.diagram import network
 from somteach.views.pictures.directions import axes
 from somteach.views.pictures.lattices import lattice, neighborhoods
 from somteach.views.pictures.map_folder import save_map_pictures
-from somteach.views.pictures.map_samples import class_shares, clusters, hits, labels, names
-from somteach.views.pictures.map_weights import colors, components, images, u_matrix
+from somteach.views.pictures.map_images import colors, images
+from somteach.views.pictures.map_names import names
+from somteach.views.pictures.map_samples import class_shares, clusters, hits, labels
+from somteach.views.pictures.map_weights import components, u_matrix
 from somteach.views.pictures.meshes import mesh, paths, snapshots
 from somteach.views.pictures.pairs import distances
 from somteach.views.pictures.regions import decision_regions, voronoi

@@ -7,7 +7,6 @@ object. They, and their axes, show themselves when they are the last line of a n
 import io
 import math
 import textwrap
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,8 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
 
+from somteach.core.errors import InputError, quoted
 from somteach.core.settings import whole
 
 INK = "#1f2430"
@@ -31,29 +30,19 @@ WINNER = "#d55e00"
 NEIGHBOR = "#e69f00"
 SAMPLE = "#009e73"
 
-CLASS_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#f0e442", INK)
-CLASS_MARKERS = "os^DvP*Xhp<>"
-
 DPI = 100
 SIZE = (5.2, 4.2)  # inches
 PAD = 0.08  # inches around each panel
 PAGE_WIDTH = 9.0  # inches: what a notebook shows without shrinking it
 TITLE_SIZE, TEXT_SIZE, SMALL_SIZE = 11, 9.5, 8.5  # points
 MOST_PANELS = 100
-MOST_CLASSES, KEY_ROWS = 53, 18  # in a legend
 
 
 def png(figure: Any) -> bytes:
     """A figure as an opaque PNG file. Equal pictures give equal bytes."""
     file = io.BytesIO()
-    figure.savefig(
-        file,
-        format="png",
-        dpi="figure",
-        facecolor=PAPER,
-        transparent=False,
-        metadata={"Software": None},
-    )
+    # savefig would lay the figure out with a drawing of its own, and so take half as long again.
+    figure.canvas.print_png(file, metadata={"Software": None})
     return file.getvalue()
 
 
@@ -74,7 +63,7 @@ class Picture(_Shown, Figure):
 
 
 class PictureAxes(_Shown, Axes):
-    pass
+    """Axes of such a figure."""
 
 
 class Panels(_Shown, tuple[Any, ...]):
@@ -106,7 +95,14 @@ def add_axes(figure: Any, *place: Any) -> Any:
 
 def new_axes(ax: Any = None, size: tuple[float, float] = SIZE) -> Any:
     """The axes to draw on, in our style: `ax`, or else those of a new figure of this size."""
-    return add_axes(new_figure(size)) if ax is None else _styled(ax)
+    if ax is None:
+        return add_axes(new_figure(size))
+    if not isinstance(ax, Axes):
+        raise InputError(
+            f"ax must be one set of axes, not {quoted(ax)}. Give one of the panels, as in "
+            "left, right = st.plot.panels(2), or leave out ax."
+        )
+    return _styled(ax)
 
 
 def _styled(ax: Any) -> Any:
@@ -130,7 +126,7 @@ def panels(
     """
     count = whole("The number of panels", count, 1, MOST_PANELS)
     if columns is None:
-        columns = math.ceil(count / math.ceil(count / 4))
+        columns = even_columns(count, 4)
     columns = whole("columns", columns, 1, MOST_PANELS)
     rows = math.ceil(count / columns)
     width = min(PAGE_WIDTH / columns, SIZE[0])
@@ -140,8 +136,24 @@ def panels(
     return Panels(add_axes(figure, grid[i]) for i in range(count))
 
 
+def even_columns(count: int, most: int) -> int:
+    """How many to put in a row, so that the rows are few and about equally full: 5 go as 3 + 2."""
+    return math.ceil(count / math.ceil(count / most))
+
+
+def panel_width(ax: Any) -> float:
+    """The inches of its figure that the axes have, with their labels."""
+    spec = ax.get_subplotspec()
+    share = 1 if spec is None else len(spec.colspan) / spec.get_gridspec().ncols
+    return float(share * ax.figure.bbox.width / ax.figure.dpi)
+
+
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """At most so many letters. Some of the end stays if it can: names often differ only there."""
+    if len(text) <= most:
+        return text
+    end = text[-(most // 3) :] if most >= 8 else ""
+    return f"{text[: most - 1 - len(end)]}…{end}"
 
 
 def literal(text: object, most: int = 200) -> str:
@@ -154,71 +166,23 @@ def caption(ax: Any, title: str | None = None, x: str | None = None, y: str | No
     if title is not None:
         ax.set_title(_wrapped(literal(title), ax), fontsize=TITLE_SIZE, color=INK)
     if x is not None:
-        ax.set_xlabel(literal(x, 60), fontsize=TEXT_SIZE, color=INK)
+        ax.set_xlabel(literal(x, 56), fontsize=TEXT_SIZE, color=INK)
     if y is not None:
-        ax.set_ylabel(literal(y, 60), fontsize=TEXT_SIZE, color=INK)
+        ax.set_ylabel(literal(y, 48), fontsize=TEXT_SIZE, color=INK)
 
 
 def _wrapped(title: str, ax: Any) -> str:
     """A title in lines that fit its panel. matplotlib would wrap it only at the figure's edge."""
-    spec = ax.get_subplotspec()
-    share = 1 if spec is None else len(spec.colspan) / spec.get_gridspec().ncols
-    points = 72 * share * ax.figure.bbox.width / ax.figure.dpi
-    letters = max(12, int((points - 30) / (0.53 * TITLE_SIZE)))
+    letters = max(12, int((72 * panel_width(ax) - 30) / (0.53 * TITLE_SIZE)))
     return "\n".join(textwrap.fill(line, letters) or line for line in title.split("\n"))
-
-
-def legend(ax: Any, handles: Sequence[Any], names: Iterable[object], **placing: Any) -> Any:
-    """A key in our style, to the right of the axes unless `placing` gives a `loc`."""
-    beside = {} if "loc" in placing else {"loc": "center left", "bbox_to_anchor": (1, 0.5)}
-    look = {"frameon": False, "fontsize": SMALL_SIZE, "labelcolor": INK, "handletextpad": 0.4}
-    return ax.legend(handles, [literal(name, 30) for name in names], **look | beside | placing)
 
 
 def color_bar(painted: Any, **placing: Any) -> Any:
     """The scale of some colors, in our style. `placing` is what `Figure.colorbar` takes."""
-    bar = painted.axes.figure.colorbar(painted, **placing)
+    bar = painted.axes.figure.colorbar(painted, format="{x:,g}", **placing)
     bar.outline.set_visible(False)
     bar.ax.tick_params(length=2, color=DATA, labelcolor=MUTED, labelsize=8)
     return bar
-
-
-def class_look(index: int) -> tuple[str, str]:
-    """A class's color and marker. The first 96 classes each get a pair of their own."""
-    lap = index // math.lcm(len(CLASS_COLORS), len(CLASS_MARKERS))
-    return (
-        CLASS_COLORS[index % len(CLASS_COLORS)],
-        CLASS_MARKERS[(index + lap) % len(CLASS_MARKERS)],
-    )
-
-
-def class_key(ax: Any, classes: Sequence[str], shown: Iterable[int], under: bool = False) -> None:
-    """A legend of the classes at the indices `shown`, by their markers."""
-    indices = list(shown)
-    kept = indices[:MOST_CLASSES]
-    marks = [Line2D([], [], ls="", color=c, marker=m, ms=6) for c, m in map(class_look, kept)]
-    names = [classes[index] for index in kept]
-    if len(indices) > len(kept):
-        marks.append(Line2D([], [], ls=""))
-        names.append(f"and {len(indices) - len(kept):,} more")
-    legend(ax, marks, names, **key_place(names, under), handlelength=1)
-
-
-def key_place(names: Sequence[str], under: bool = False) -> dict[str, Any]:
-    """Where a legend of these names goes, and in how many columns."""
-    if under:
-        columns = max(1, int(4.5 / _column_width(names)))
-        return {"loc": "upper center", "bbox_to_anchor": (0.5, -0.12), "ncols": columns}
-    return {"ncols": math.ceil(len(names) / KEY_ROWS), "columnspacing": 0.8}
-
-
-def key_width(names: Sequence[str]) -> float:
-    """The inches that a legend of these names needs, beside a picture."""
-    return math.ceil(min(len(names), MOST_CLASSES + 1) / KEY_ROWS) * _column_width(names)
-
-
-def _column_width(names: Sequence[str]) -> float:
-    return 0.4 + 0.075 * min(30, max(map(len, names), default=0))
 
 
 def ink_on(colors: Any) -> list[str]:

@@ -1,4 +1,5 @@
 from itertools import combinations
+from string import ascii_uppercase
 
 import numpy as np
 import pytest
@@ -87,3 +88,37 @@ def test_titles_stay_apart_and_on_the_page_in_a_row_of_three():
 def test_names_may_include_one_for_a_row_that_fit_left_out():
     trace = st.fit([[0, 0], [np.nan, np.nan], [5, 5]], shape=[2])
     assert sorted(texts(st.plot.names(trace, ["near", "blank", "far"]))) == ["far", "near"]
+
+
+@pytest.mark.parametrize("picture", ["labels", "class_shares", "clusters"])
+def test_26_classes_get_26_colors(picture):
+    trace = still_map(range(26), shape=[2, 13], labels=list(ascii_uppercase))
+    ax = st.plot.clusters(trace, 26) if picture == "clusters" else getattr(st.plot, picture)(trace)
+    colors = ax.collections[picture == "class_shares"].get_facecolors()
+    assert len(colors) == 26
+    assert min(np.abs(a - b).max() for a, b in combinations(colors, 2)) > 0.06
+
+
+def test_long_classes_that_differ_only_at_the_end_differ_in_the_key():
+    classes = [f"Upper-middle-income economies of Europe and {n}" for n in ("Africa", "Asia")]
+    first, second = legend_names(st.plot.class_shares(still_map([0, 1], labels=classes)))
+    assert (first[-6:], second[-4:]) == ("Africa", "Asia")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("shape", [[22], [22, 1], [2, 11]])
+@pytest.mark.parametrize("over", [False, True])
+def test_a_long_key_stays_on_the_page_and_leaves_the_map_its_size(shape, over):
+    trace = still_map(range(22), shape=shape, labels=[f"the class {n}" for n in range(22)])
+    bare = st.plot.u_matrix(trace)
+    keyed = st.plot.class_shares(trace, ax=st.plot.u_matrix(trace) if over else None)
+    for ax in (bare, keyed):
+        ax.figure.canvas.draw()
+    assert all(keyed.figure.bbox.contains(*c) for c in keyed.get_legend().get_tightbbox().corners())
+    assert keyed.bbox.width > 0.9 * bare.bbox.width
+
+
+def test_of_too_many_units_every_second_row_and_column_is_named():
+    ax = st.plot.names(still_map(range(900), shape=[30, 30]), [f"n{n}" for n in range(900)])
+    assert ax.get_title() == "Names on 225 of 900 units"
+    assert {t.get_text(): t.get_position() for t in ax.texts}["n64"] == (4, 2)

@@ -61,10 +61,17 @@ def test_images_keep_rows_and_columns():
     assert (rows.min(), columns.max()) == (1, mosaic.shape[1] - 2)
 
 
+def test_a_stack_of_pictures_keeps_its_shape():
+    stack = np.arange(12).reshape(2, 2, 3)
+    as_rows = st.plot.images(stack.reshape(2, 6), (2, 3)).images[0].get_array()
+    assert np.array_equal(st.plot.images(stack).images[0].get_array(), as_rows, equal_nan=True)
+
+
 @pytest.mark.parametrize(
     "call, message",
     [
         (lambda t: st.plot.images(t), r"shape=\(height, width\)"),
+        (lambda t: st.plot.hits(t, ax=st.plot.panels(2)), "one set of axes"),
         (lambda t: st.plot.colors(t), "3 features"),
         (lambda t: st.plot.components(t, 0), "from 1 to 5"),
         (lambda t: st.plot.components(t, ax=st.plot.panels(1)[0]), "Pick a feature"),

@@ -32,9 +32,19 @@ def test_samples_without_a_class_come_last():
     assert shades(st.plot.distances(data, "manhattan"))[-1].tolist() == [*range(1, 9), 0]
 
 
-def test_a_value_missing_from_one_of_a_pair_leaves_both_its_cells_blank():
-    ax = st.plot.distances([[0, 0], [1, np.nan], [3, 4]])
-    assert " ".join(text.get_text() for text in ax.texts) == "0 ? 25 ? 0 ? 25 ? 0"
+def test_a_pair_is_measured_on_the_features_that_both_have():
+    ax = st.plot.distances([[0, np.nan], [np.nan, 1], [3, 5]])
+    assert " ".join(text.get_text() for text in ax.texts) == "0 ? 9 ? 0 16 9 16 0"
+
+
+def test_only_the_member_with_no_known_vote_is_left_blank():
+    blank = shades(st.plot.distances(st.datasets.congress())).mask
+    assert blank.all(axis=1).sum() == 1
+    assert blank.mean() < 0.01
+
+
+def test_small_distances_do_not_pass_for_zero():
+    assert st.plot.distances([[0], [0.0002]], "manhattan").texts[1].get_text() == "0.0002"
 
 
 def test_too_many_samples_and_a_score_that_is_no_distance_are_refused():

@@ -30,3 +30,8 @@ def test_a_data_frame_names_the_axes():
 def test_three_features_are_refused():
     with pytest.raises(st.InputError, match="Pick two"):
         st.plot.samples(DATA, [1, 2, 3])
+
+
+def test_a_data_frames_column_gives_the_classes():
+    frame = pandas.DataFrame({"u": [1, 2], "kind": ["b", "a"], "v": [3, 4]})
+    assert points(st.plot.samples(frame, labels="kind")) == [[[2, 4]], [[1, 3]]]

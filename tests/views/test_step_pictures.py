@@ -6,7 +6,8 @@ import somteach as st
 from somteach.datasets.examples import EXAMPLES
 from somteach.views import style
 from somteach.views.canvas import PAINTERS, Canvas, pictures_of
-from somteach.views.drawing.scene import spaced_steps, view_of
+from somteach.views.drawing.scene import spaced_steps
+from somteach.views.drawing.view import view_of
 from somteach.views.pictures.regions import winners_across
 
 
@@ -217,3 +218,8 @@ def test_a_networks_long_names_and_numbers_stay_on_the_page():
         ax.figure.canvas.draw()
         edges = [text.get_window_extent().intervalx for text in ax.texts]
         assert 0 < np.min(edges) < np.max(edges) < ax.figure.bbox.width
+
+
+def test_small_weights_do_not_pass_for_zero():
+    step = st.Problem(samples=[[4e-5]], weights=[[2e-5]], rate=0.5).run()[0]
+    assert {"4e−05", "2e−05 → 3e−05"} <= set(texts(st.plot.network(step)))

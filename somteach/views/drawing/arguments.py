@@ -1,4 +1,4 @@
-"""Reading what a picture is given: a run, some of its features, the shape of its images."""
+"""Reading what a picture is given: a run or its samples, some features, the shape of its images."""
 
 import math
 import re
@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from somteach.core.data import Data
 from somteach.core.errors import InputError, choice, counted
+from somteach.core.fit_draft import as_data
 from somteach.core.numbers import index_of
 from somteach.core.problem import Problem
 from somteach.core.settings import sequence, whole
@@ -21,6 +23,15 @@ def as_trace(source: Any) -> Trace:
         return source
     advice = "problem.run()" if isinstance(source, Problem) else "st.fit(data) or problem.run()"
     raise InputError(f"This needs a finished run, not a {type(source).__name__}. Give it {advice}.")
+
+
+def data_of(source: Any, labels: Any = None) -> Data:
+    """The samples of a Trace or a Problem, or any that `fit` takes, with these labels if given."""
+    if isinstance(source, Trace):
+        source = source.problem
+    if isinstance(source, Problem):
+        source = Data(source.samples, source.features, source.labels or None, title=source.title)
+    return as_data(source, labels=labels)
 
 
 def is_one(features: Features) -> bool:
@@ -39,6 +50,10 @@ def feature_indices(features: Features, names: tuple[str, ...]) -> list[int]:
     return [index(feature) for feature in wanted]
 
 
+def is_color(problem: Problem) -> bool:
+    return [name.lower() for name in problem.features] == ["red", "green", "blue"]
+
+
 def pixel_shape(names: tuple[str, ...]) -> tuple[int, int] | None:
     """The (height, width) of a data set's pictures: its last feature is named "pixel 8,8"."""
     last = re.fullmatch(r"pixel (\d+),(\d+)", names[-1])
@@ -48,11 +63,15 @@ def pixel_shape(names: tuple[str, ...]) -> tuple[int, int] | None:
 
 
 def image_shape(shape: Any, features: int) -> tuple[int, int]:
-    """A typed (height, width), which must hold exactly so many features."""
-    sides = [whole("shape", side) for side in sequence("shape", shape, "(8, 8)")]
+    """A (height, width) that holds exactly so many features. Without one, they must be a square."""
+    if shape is None:
+        sides, wanted = [math.isqrt(features)] * 2, "a square picture"
+    else:
+        sides = [whole("shape", side) for side in sequence("shape", shape, "(8, 8)")]
+        wanted = f"a picture of {'×'.join(map(str, sides))}"
     if len(sides) != 2 or math.prod(sides) != features:
         raise InputError(
-            f"{counted(features, 'feature')} do not make a picture of {'×'.join(map(str, sides))}. "
+            f"{counted(features, 'feature')} do not make {wanted}. "
             f"Give shape=(height, width), with height × width = {features:,}."
         )
     return sides[0], sides[1]

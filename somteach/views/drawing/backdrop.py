@@ -6,24 +6,14 @@ import numpy as np
 from matplotlib.patches import Polygon
 from matplotlib.ticker import MaxNLocator
 
-from somteach.core.maps import classes_of
 from somteach.core.numbers import ordinal
 from somteach.core.problem import Problem
 from somteach.views.drawing import marks
-from somteach.views.drawing.scene import (
-    BOX_EDGES,
-    Scene,
-    View,
-    shown_samples,
-)
-from somteach.views.style import (
-    DATA,
-    FAINT,
-    MUTED,
-    caption,
-    class_look,
-    shortened,
-)
+from somteach.views.drawing.arguments import is_color
+from somteach.views.drawing.classes import class_looks
+from somteach.views.drawing.scene import Scene
+from somteach.views.drawing.view import BOX_EDGES, View, shown_samples
+from somteach.views.style import DATA, FAINT, MUTED, caption, shortened
 
 NUMBERED = 16  # up to this many units, or samples, carry their numbers
 
@@ -36,26 +26,13 @@ def data_backdrop(ax: Any, view: View, scene: Scene) -> None:
         _box(ax, view)
     else:
         ax.set_aspect("equal" if view.true_shape else "auto")
-        caption(ax, None, *(*view.names, "unit")[:2])
+        caption(ax, x=view.names[0], y=view.names[1] if len(view.names) == 2 else "unit")
         ax.locator_params(nbins=5, steps=[1, 2, 5, 10])
     if len(view.names) == 1:
-        ticks = MaxNLocator(8, integer=True).tick_values(0, scene.problem.units)
-        ax.set_yticks([tick for tick in ticks if 1 <= tick <= scene.problem.units])
+        units = scene.problem.units
+        ticks = MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]).tick_values(0, units)
+        ax.set_yticks([tick for tick in ticks if 1 <= tick <= units])
     _cloud(ax, view, scene.problem)
-
-
-def class_looks(problem: Problem) -> dict[str, tuple[str, str]]:
-    """Each class's color and marker, if the units have classes."""
-    classes = classes_of(problem.unit_labels + problem.labels) if problem.unit_labels else ()
-    # A blank label is a class like any other to LVQ. It comes last, so the rest keep their colors.
-    classes += (
-        tuple(sorted({*problem.unit_labels, *problem.labels} - {*classes})) if classes else ()
-    )
-    return {name: class_look(index) for index, name in enumerate(classes)}
-
-
-def is_color(problem: Problem) -> bool:
-    return [name.lower() for name in problem.features] == ["red", "green", "blue"]
 
 
 def _cloud(ax: Any, view: View, problem: Problem) -> None:
@@ -76,10 +53,8 @@ def _cloud(ax: Any, view: View, problem: Problem) -> None:
     if len(problem.samples) <= NUMBERED:
         beside = marks.nudged(ax, 7, 8)
         for spot in np.unique(points, axis=0):
-            numbers = ordinal(shown[(points == spot).all(axis=1)])
-            marks.write(
-                ax, spot, ",".join(map(str, numbers)), MUTED, 7.5, ha="left", transform=beside
-            )
+            numbers = ",".join(map(str, ordinal(shown[(points == spot).all(axis=1)])))
+            marks.write(ax, spot, numbers, MUTED, 7.5, ha="left", transform=beside)
 
 
 def _box(ax: Any, view: View) -> None:
@@ -98,7 +73,7 @@ def _box(ax: Any, view: View) -> None:
         ticks = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(low, high)
         for tick in ticks[(low <= ticks) & (ticks <= high)]:
             spot = start + edge * (tick - low) / (high - low)
-            marks.write(ax, spot, marks.brief(tick), MUTED, 7.5, transform=near)
+            marks.write(ax, spot, f"{tick:,g}".replace("-", "−"), MUTED, 7.5, transform=near)
         turn = np.degrees(np.arctan2(edge[1], edge[0]))
         look = {"rotation": turn, "va": "center", "in_layout": True}
         marks.write(ax, start + edge / 2, shortened(name, 24), transform=far, **look)

@@ -6,15 +6,11 @@ Every picture of a map uses the same coordinates, so any of them can be drawn ov
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
-from matplotlib.font_manager import FontProperties
-from matplotlib.patheffects import withStroke
-from matplotlib.text import Text
-from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
 
 from somteach.core.lattice import Lattice
@@ -26,8 +22,6 @@ from somteach.views.drawing.arguments import as_trace
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _CORNERS = np.pi / 3 * np.arange(6)
 HEXAGON = np.column_stack([np.sin(_CORNERS), np.cos(_CORNERS)]) / math.sqrt(3)
-MOST_TEXTS = 400  # more than this are slow to draw, and nobody reads them
-LINE_HEIGHT = 1.25  # in font sizes
 VALUE = "value"  # marks the texts that make way for a picture drawn over them
 MARGIN = 0.08  # around the cells, so that borders are not clipped
 
@@ -45,7 +39,7 @@ class Cells:
     def bounds(self) -> tuple[Array, Array]:
         """The top left and bottom right corners of the picture."""
         low, high = self.outlines.min(axis=(0, 1)), self.outlines.max(axis=(0, 1))
-        if self.grid.kind == "ring":  # room for the unit numbers
+        if is_round(self.grid):  # room for the unit numbers
             return low - 0.1 * (high - low), high + 0.1 * (high - low)
         heading = _layer_gap(self.grid) if len(self.grid.shape) == 3 else 0
         return low - MARGIN - [0, heading], high + MARGIN
@@ -55,6 +49,10 @@ class Cells:
         """The picture's width and height, in cells."""
         low, high = self.bounds
         return high - low
+
+    @property
+    def is_strip(self) -> bool:
+        return bool(self.extent[0] > 2.5 * self.extent[1])
 
     def size(self, cell: float = 0.55, most: tuple[float, float] = (6.0, 4.0)) -> Array:
         """The width and height in inches that the cells get in a figure of their own."""
@@ -70,6 +68,11 @@ class Cells:
         return pairs[pair], sides[pairs[pair, 0], side]
 
 
+def is_round(grid: Lattice) -> bool:
+    """A ring of one or two units is drawn as a line."""
+    return grid.kind == "ring" and grid.units > 2
+
+
 def _layer_gap(grid: Lattice) -> float:
     return max(0.8, max(grid.shape[1:]) / 4)
 
@@ -77,7 +80,7 @@ def _layer_gap(grid: Lattice) -> float:
 def cells_of(grid: Lattice) -> Cells:
     """Squares, hexagons, or the pieces of a ring. The layers of a 3-D lattice lie side by side."""
     centers = grid.positions[:, :2]
-    if grid.kind == "ring" and grid.units > 2:
+    if is_round(grid):
         return _ring_cells(grid)
     if grid.kind == "hexagon":
         return Cells(grid, centers, centers[:, None] + HEXAGON, (0.88, 0.72))
@@ -111,20 +114,25 @@ def cell_axes(
     cells: Cells,
     ax: Any,
     title: str,
-    key: float = 0,
+    bar: float = 0,
     size: Array | None = None,
     numbered: bool = True,
 ) -> tuple[Any, bool]:
     """Axes framed for these cells, and whether they already hold a picture to draw over.
 
-    A new figure leaves `key` inches on the right, for a legend or a color bar.
+    A new figure gives the cells `size` inches, and leaves `bar` more for a color bar.
     """
-    if ax is not None and ax.has_data():
+    if isinstance(ax, Axes) and ax.has_data():
         for text in [text for text in ax.texts if text.get_gid() == VALUE]:
             text.remove()  # the cells' own numbers would show through
         return ax, True
-    width, height = cells.size() if size is None else size
-    ax = style.new_axes(ax, (max(width + 0.7 + key, 4.2), max(height, 0.6) + 1))
+    if ax is None:
+        width, height = size = cells.size() if size is None else size
+        figure = style.new_figure((max(width + 0.7 + bar, 4.2), max(height, 0.6) + 1))
+        # The layout comes last. Until then the axes need about their final size, to fit text to.
+        across, up = size / figure.get_size_inches()
+        ax = style.add_axes(figure, figure.add_gridspec(left=0, right=across, bottom=0, top=up)[0])
+    ax = style.new_axes(ax)
     style.compress(ax.figure)
     (left, top), (right, bottom) = cells.bounds
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xticks=[], yticks=[])
@@ -150,10 +158,12 @@ def _number_edges(ax: Any, cells: Cells) -> None:
     if len(shape) == 3:
         for number, layer in enumerate(cells.centers.reshape(shape[0], -1, 2), 1):
             ax.text(layer[:, 0].mean(), layer[0, 1] - 0.6, f"layer {number}", va="bottom", **look)
-    elif cells.grid.kind == "ring" and shape[0] > 2:
+    elif is_round(cells.grid):
         beyond = 1.11 * np.linalg.norm(cells.outlines[0, 0]) / np.linalg.norm(cells.centers[0])
-        numbers = _round_numbers(shape[0]) if shape[0] > 24 else ordinal(np.arange(shape[0]))
-        for number in numbers[(numbers < 0.96 * shape[0]) | (shape[0] < 25)]:
+        numbers = ordinal(np.arange(shape[0]))
+        if shape[0] > 24:  # only round numbers, and none that would run into the 1
+            numbers = [n for n in _round_numbers(shape[0]) if n < 0.96 * shape[0]]
+        for number in numbers:
             ax.text(*cells.centers[index_of(number)] * beyond, str(number), va="center", **look)
     else:
         columns = _round_numbers(shape[-1])
@@ -178,79 +188,11 @@ def fill(ax: Any, outlines: Array, colors: Any = style.EMPTY, **look: Any) -> Po
 def color_bar(ax: Any, cells: Cells, painted: Any, name: str = "") -> None:
     """The scale of a painted map, beside it. A strip has no room for the scale's name."""
     width, height = cells.extent
-    strip = is_strip(cells)
-    place = [1.02, 0, 0.018, 1] if strip else [1.03, 0.1, 0.035 * max(1, height / width), 0.8]
+    if cells.is_strip:
+        place, ticks, name = [1.02, 0, 0.018, 1], 2, ""
+    else:
+        stretch = max(1, height / width)  # so that a tall, thin map gets the same gap and bar
+        place, ticks = [1 + 0.03 * stretch, 0.1, 0.035 * stretch, 0.8], 4
     bar = style.color_bar(painted, cax=ax.inset_axes(place))
-    bar.locator = MaxNLocator(2 if strip else 4, steps=[1, 2, 2.5, 5, 10])
-    bar.set_label("" if strip else name, fontsize=style.SMALL_SIZE, color=style.MUTED)
-
-
-def is_strip(cells: Cells) -> bool:
-    return bool(cells.extent[0] > 2.5 * cells.extent[1])
-
-
-@lru_cache(maxsize=4096)
-def text_extent(text: str) -> tuple[float, float]:
-    """The width and height of some lines of text, in font sizes."""
-    font, lines = FontProperties(size=100), text.split("\n")
-    widths = (text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines)
-    return max(max(widths) / 100 * 1.06, 0.3), LINE_HEIGHT * len(lines)
-
-
-def points_per_cell(ax: Any) -> float:
-    """How many points lie between neighbors, as the axes stand now."""
-    box, view = ax.bbox, ax.viewLim
-    return min(box.width / abs(view.width), box.height / abs(view.height)) * 72 / ax.figure.dpi
-
-
-class CellText(Text):
-    """Text whose size is measured in cells, so it fits them at whatever size they end up."""
-
-    def __init__(self, at: Array, text: str, cells: float, largest: float, **look: Any) -> None:
-        super().__init__(at[0], at[1], text, parse_math=False, in_layout=False, zorder=5)
-        self.update({"ha": "center", "va": "center_baseline"} | look)
-        self.cells, self.largest = cells, largest
-
-    def draw(self, renderer: Any) -> None:
-        self.set_fontsize(max(1, min(self.largest, self.cells * points_per_cell(self.axes))))
-        super().draw(renderer)
-
-
-def fitting_size(text: str, room: Sequence[float]) -> float:
-    """The largest font size, in cells, at which the text fits a box of (width, height) cells."""
-    width, height = text_extent(text)
-    return min(room[0] / width, room[1] / height)
-
-
-def write(
-    ax: Any,
-    centers: Array,
-    texts: Sequence[str],
-    room: Sequence[float],
-    colors: Sequence[str] | None = None,
-    largest: float = 11,
-    least: float = 5.5,
-) -> bool:
-    """Write a text at each center, all at one size, unless that is under `least` points.
-
-    Says whether it wrote them. Without `colors`, they get a halo.
-    """
-    if len(texts) > MOST_TEXTS:
-        return False
-    size = min((fitting_size(text, room) for text in set(texts) if text), default=1)
-    if size * points_per_cell(ax) < least:
-        return False
-    for index, (center, text) in enumerate(zip(centers, texts, strict=True)):
-        if text:
-            look = halo() if colors is None else {"color": colors[index]}
-            ax.add_artist(CellText(center, text, size, largest, **look))
-    return True
-
-
-def halo() -> dict[str, Any]:
-    """The look of text that must read on any background."""
-    return {"color": style.INK, "path_effects": [withStroke(linewidth=2.5, foreground=style.PAPER)]}
-
-
-def unit_numbers(grid: Lattice) -> list[str]:
-    return [str(ordinal(unit)) for unit in range(grid.units)]
+    bar.locator = MaxNLocator(ticks, steps=[1, 2, 2.5, 5, 10])
+    bar.set_label(name, fontsize=style.SMALL_SIZE, color=style.MUTED)

@@ -10,7 +10,7 @@ from matplotlib.patches import FancyArrowPatch
 from matplotlib.transforms import IdentityTransform, ScaledTranslation
 
 from somteach.core.numbers import Array, ordinal, trimmed
-from somteach.views.style import INK, PAPER, SAMPLE, SMALL_SIZE, WINNER, ink_on, legend, literal
+from somteach.views.style import INK, PAPER, SAMPLE, SMALL_SIZE, WINNER, ink_on, literal
 
 DISC = 14  # the width in points of a unit that carries its number
 
@@ -18,7 +18,7 @@ DISC = 14  # the width in points of a unit that carries its number
 def dot(color: Any, size: float, marker: str = "o", **look: Any) -> Line2D:
     """A marker with no place yet. `size` is its width in points."""
     look.setdefault("markeredgecolor", PAPER)
-    look.setdefault("markeredgewidth", 0.8 * (size > 5))
+    look.setdefault("markeredgewidth", 0.8 if size > 5 else 0)
     return Line2D([], [], color=color, markersize=size, marker=marker, linestyle="", **look)
 
 
@@ -39,9 +39,9 @@ def colored_dots(ax: Any, points: Array, colors: Array, size: float, **look: Any
 
 def disc(ax: Any, point: Array, unit: int, color: str, marker: str) -> None:
     """A unit with its number. Each pair has a layer, so units that coincide stay legible."""
-    layer = 6 + (color == WINNER) / 2 + unit / 1e5
-    extra = 7 * (marker in "^v*<>") + 3 * (unit >= 99)
-    dots(ax, point, color, DISC + extra, marker, zorder=layer)
+    layer = (6.5 if color == WINNER else 6) + unit / 1e5
+    size = DISC + (7 if marker in "^v*<>" else 0) + (3 if unit >= 99 else 0)  # to hold the number
+    dots(ax, point, color, size, marker, zorder=layer)
     look: dict[str, Any] = {"weight": "bold", "zorder": layer + 1e-6, "clip_on": True}
     write(ax, point, ordinal(unit), ink_for(color), 7.5 if unit < 9 else 6.5, **look)
 
@@ -104,16 +104,6 @@ def nudged(ax: Any, right: float, up: float, base: Any = None) -> Any:
     return (ax.transData if base is None else base) + shift
 
 
-def key(ax: Any, entries: dict[str, Any]) -> None:
-    """A legend under the axes."""
-    below = nudged(ax, 0, -30 if ax.axison else 2, ax.transAxes)
-    widths = [4 + min(len(name), 30) for name in entries]  # in letters
-    across = len(widths) if sum(widths) <= 54 else max(54 // max(widths), 2)
-    placing = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": below}
-    spacing = {"columnspacing": 0.9, "handlelength": 1.2, "borderpad": 0}
-    legend(ax, list(entries.values()), entries, ncols=across, **placing, **spacing)
-
-
 def blank(ax: Any, width: float = 1, height: float = 1) -> None:
     """Axes to lay a diagram out on, from the top left corner."""
     ax.set(xlim=(0, width), ylim=(height, 0))
@@ -121,8 +111,14 @@ def blank(ax: Any, width: float = 1, height: float = 1) -> None:
 
 
 def brief(value: float, decimals: int | None = None) -> str:
-    """A number short enough for a picture."""
+    """A number short enough for a picture, to at most `decimals` places.
+
+    Without them, a small number keeps two digits, so that it does not pass for 0.
+    """
     if np.isnan(value):
         return "?"
-    text = trimmed(value, min(3 if decimals is None else decimals, 4) if abs(value) < 100 else 0)
-    return (text if len(text) < 8 else f"{value:.2g}").replace("-", "−")
+    places = 3 if decimals is None else min(decimals, 4)
+    text = trimmed(value, places if abs(value) < 100 else 0)
+    if len(text) >= 8 or (decimals is None and 1e-12 < abs(value) < 0.001):
+        text = f"{value:.2g}"
+    return text.replace("-", "−")

@@ -9,14 +9,19 @@ from matplotlib.ticker import MaxNLocator
 
 from somteach.core import measures
 from somteach.core.errors import InputError, choice
-from somteach.core.numbers import Array, ordinal
+from somteach.core.numbers import Array, index_of, ordinal
 from somteach.core.problem import Problem, problem_and_length
 from somteach.core.trace import Trace
 from somteach.views import style
+from somteach.views.drawing.classes import class_look
+from somteach.views.drawing.keys import key_under
+from somteach.views.drawing.scene import spread_steps
 
 Curves = dict[str, tuple[Array, Array]]  # each measure's steps and values
+SCHEDULES = {"rate": "learning rate", "radius": "radius"}
 SCHEDULE_POINTS = 1000  # in each phase
-LOOKS = ((style.UNIT, "-"), (style.WINNER, "--"))  # of the left-hand measure, and the right-hand
+# The color, dashes and marker of the left-hand measure, and of the right-hand one.
+LOOKS = ((style.UNIT, "-", "o"), (style.WINNER, "--", "s"))
 
 
 def schedules(
@@ -30,9 +35,8 @@ def schedules(
     To compare problems, name them: `schedules({"fast": a, "slow": b}, only="rate")`. `log` puts
     the steps on a log scale, as it is by default where the first phase would be a sliver.
     """
-    wanted = ("rate", "radius") if only is None else (choice("only", only, ("rate", "radius")),)
     runs = {name: problem_and_length(run) for name, run in _named(source).items()}
-    curves = {name: _schedule_curves(*run, wanted, only is None) for name, run in runs.items()}
+    curves = {name: _schedule_curves(*run, only) for name, run in runs.items()}
     problem, steps = next(iter(runs.values()))
     if log is None:
         log = len(problem.plan) > 1 and problem.plan[0].steps < steps / 8
@@ -41,27 +45,26 @@ def schedules(
     return ax
 
 
-def _schedule_curves(problem: Problem, steps: int, wanted: tuple[str, ...], tidy: bool) -> Curves:
+def _schedule_curves(problem: Problem, steps: int, only: str | None) -> Curves:
+    wanted = list(SCHEDULES) if only is None else [choice("only", only, SCHEDULES)]
     keys = [key for key in wanted if key in problem.kind.keys]
     if not keys:
         raise InputError(f"{problem.kind.title} has no {' or '.join(wanted)}, so none to draw.")
-    ends = [*(phase.first for phase in problem.plan[1:]), steps]
-    within = []
-    for phase, end in zip(problem.plan, ends, strict=True):
-        length = end - phase.first
-        spread = [space(1, length, SCHEDULE_POINTS) for space in (np.linspace, np.geomspace)]
-        within.append((phase, np.unique(np.round(spread)).astype(int) - 1))
-    numbers = ordinal(np.concatenate([phase.first + at for phase, at in within]))
-    curves = {
-        {"rate": "learning rate"}.get(key, key): (
-            numbers,
-            np.concatenate([getattr(phase, key).at(at) for phase, at in within]),
-        )
-        for key in keys
-    }
-    if tidy and len(curves) == 2 and not curves["radius"][1].any():
+    curves = {SCHEDULES[key]: _schedule_curve(problem, steps, key) for key in keys}
+    if len(curves) == 2 and not curves["radius"][1].any():  # only the winner ever moves
         del curves["radius"]
     return curves
+
+
+def _schedule_curve(problem: Problem, steps: int, key: str) -> tuple[Array, Array]:
+    """Steps from every phase, enough for a linear or a log scale, and the setting at each."""
+    ends = [*(phase.first for phase in problem.plan[1:]), steps]
+    numbers, values = [], []
+    for phase, end in zip(problem.plan, ends, strict=True):
+        within = index_of(spread_steps(end - phase.first, SCHEDULE_POINTS))
+        numbers.append(ordinal(phase.first + within))
+        values.append(getattr(phase, key).at(within))
+    return np.concatenate(numbers), np.concatenate(values)
 
 
 def errors(
@@ -98,28 +101,26 @@ def _named(source: Any) -> Mapping[str, Any]:
 
 def _draw(runs: Mapping[str, Curves], ax: Any, title: str, log: bool) -> Any:
     """One measure on the left-hand scale and any second on the right; a color for each run."""
-    compared = len(runs) > 1
     ax = style.new_axes(ax, (6.6, 3.6))
     kinds = list(dict.fromkeys(kind for curves in runs.values() for kind in curves))
     last = max(steps[-1] for curves in runs.values() for steps, _ in curves.values())
-    key: dict[str, Line2D] = {}
-    for side, (kind, (color, dashes)) in enumerate(zip(kinds, LOOKS, strict=False)):
-        scale = style.new_axes(ax.twinx()) if side else ax
+    compared, two_scales = len(runs) > 1, len(kinds) > 1
+    of_runs: dict[str, Line2D] = {}  # for the key
+    of_kinds: dict[str, Line2D] = {}
+    for kind, (color, dashes, marker) in zip(kinds, LOOKS, strict=False):
+        scale = ax if kind == kinds[0] else style.new_axes(ax.twinx())
         for index, (name, curves) in enumerate(runs.items()):
-            shade, marker = style.class_look(index) if compared else (color, "os"[side])
             if kind in curves:
-                dots = {"marker": marker, "ms": 4.5} if last <= 40 else {}
-                (line,) = scale.plot(*curves[kind], dashes, color=shade, lw=1.8, **dots)
-                line.set(clip_on=False, in_layout=False)
-                key.setdefault(name if compared else kind, line)
-        scale.set_ylim(0, 1.15 * max(c[kind][1].max() for c in runs.values() if kind in c) or 1)
+                shade, dot = class_look(index) if compared else (color, marker)
+                look = {"color": shade, "lw": 1.8, "marker": dot if last <= 40 else "", "ms": 4.5}
+                (line,) = scale.plot(*curves[kind], dashes, clip_on=False, in_layout=False, **look)
+                of_runs.setdefault(name, line)
+        of_kinds[kind] = Line2D([], [], ls=dashes, color=style.MUTED) if compared else line
+        scale.set_ylim(0, 1.15 * max(np.max(each.get_ydata()) for each in scale.lines) or 1)
         style.caption(scale, y=kind)
-        if len(kinds) > 1:
+        if two_scales:
             scale.spines["right"].set(visible=True, color=style.DATA)
             scale.yaxis.label.set_color(style.INK if compared else color)
-    if compared and len(kinds) > 1:
-        for kind, (_, dashes) in zip(kinds, LOOKS, strict=True):
-            key[kind] = Line2D([], [], ls=dashes, color=style.MUTED)
     if log:
         ax.set_xscale("log")
         ax.tick_params(which="minor", length=0)
@@ -127,9 +128,8 @@ def _draw(runs: Mapping[str, Curves], ax: Any, title: str, log: bool) -> Any:
         ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     ax.xaxis.set_major_formatter("{x:,.0f}")
     style.caption(ax, title, "step (log scale)" if log else "step")
-    if len(key) > 1:
-        under = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.19), "borderaxespad": 0}
-        style.legend(ax, list(key.values()), key, ncols=2 if len(key) == 4 else 3, **under)
+    if key := (of_runs if compared else {}) | (of_kinds if two_scales else {}):
+        key_under(ax, key, handlelength=2)
     return ax
 
 

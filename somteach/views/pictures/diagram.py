@@ -7,14 +7,19 @@ import numpy as np
 
 from somteach.core.numbers import Array, ordinal
 from somteach.views.drawing import marks
-from somteach.views.drawing.scene import Painter, Scene, Source, View
-from somteach.views.pictures.meshes import STRONG, at_competition
+from somteach.views.drawing.painter import Painter
+from somteach.views.drawing.scene import Scene, Source
+from somteach.views.drawing.view import View
+from somteach.views.pictures.meshes import STRONG
 from somteach.views.style import INK, MUTED, NEIGHBOR, PAPER, SAMPLE, UNIT, WINNER, shortened
 
+Places = dict[int, Array]  # where each input or unit of a layer is drawn
+
+NODE = 27  # points across
 MOST_NODES = 8  # in a layer; the rest are left out
 MOST_LABELS = 16  # past this many lines, only the winner's carry their weights
 LEFT, RIGHT = 0.23, 0.7
-SCORES = {"pca": "y", "art": "score"}
+SCORES = {"pca": "y", "art": "score"}  # what a family calls its distances
 
 
 def network(source: Source, ax: Any = None) -> Any:
@@ -30,56 +35,74 @@ def _backdrop(ax: Any, view: View, scene: Scene) -> None:
     marks.blank(ax)
     names = scene.problem.feature_names
     before = {"ha": "right", "va": "center", "transform": marks.nudged(ax, -17, 0)}
-    for whole_name, height in zip(names, _heights(min(len(names), MOST_NODES)), strict=False):
-        name = textwrap.fill(whole_name, 11, max_lines=2, placeholder="…")
-        marks.write(ax, (LEFT, height), name, size=8 if len(name) < 7 else 7, **before)
+    for feature, spot in _places(_some(len(names), None), LEFT).items():
+        name = _in_two_lines(names[feature])
+        marks.write(ax, spot, name, size=8 if len(name) < 7 else 7, **before)
     for x, name, total in ((LEFT, "inputs", len(names)), (RIGHT, "units", scene.problem.units)):
         heading = name if total <= MOST_NODES else f"{MOST_NODES} of {total:,} {name}"
         marks.write(ax, (x, 0.025), heading, MUTED)
 
 
+def _in_two_lines(name: str) -> str:
+    first, *rest = textwrap.wrap(name, 11, break_long_words=False) or [""]
+    return "\n".join(shortened(line, 11) for line in (first, " ".join(rest)) if line)
+
+
 def _paint(ax: Any, view: View, scene: Scene) -> None:
-    problem, step, weights = scene.problem, scene.step, at_competition(scene).weights
     focus = scene.winner if scene.picked is None else scene.picked
-    inputs, units = _some(weights.shape[1], None), _some(problem.units, focus)
-    input_heights, unit_heights = _heights(len(inputs)), _heights(len(units))
-    largest = np.abs(weights[np.ix_(units, inputs)]).max() or 1
-    # At this share of the way from the units, the lines are evenly spaced, and so are their labels.
-    share = min(1 / (1 + len(units)), 0.42) if len(units) <= 3 else 1 - 1 / (1 + len(inputs))
+    inputs = _places(_some(scene.weights.shape[1], None), LEFT)
+    units = _places(_some(scene.problem.units, focus), RIGHT)
+    _wires(ax, scene, inputs, units, focus)
+    beside = {"ha": "left", "va": "center", "transform": marks.nudged(ax, 18, 0)}
+    for unit, spot in units.items():
+        color, notes = _color(scene, unit), "\n".join(_notes(scene, unit))
+        marks.dots(ax, spot, color, NODE, zorder=4)
+        marks.write(ax, spot, ordinal(unit), marks.ink_for(color), 9.5, weight="bold")
+        marks.write(ax, spot, notes, WINNER if unit == scene.winner else INK, **beside)
+    for feature, spot in inputs.items():
+        marks.dots(ax, spot, "#e3f5ef", NODE, markeredgecolor=SAMPLE, markeredgewidth=1.2, zorder=4)
+        if scene.step is not None and scene.step.sample is not None:
+            x = scene.step.x[feature]
+            value = marks.brief(x, 2 if abs(x) >= 0.01 else None)
+            marks.write(ax, spot, value, size=9 if len(value) < 5 else 7 if len(value) < 7 else 6)
+
+
+def _wires(ax: Any, scene: Scene, inputs: Places, units: Places, focus: int | None) -> None:
+    """A line for each weight. Those of a small network carry their values; else, the focus's do."""
+    weights = scene.competing
+    largest = np.abs(weights[np.ix_(list(units), list(inputs))]).max() or 1
     all_labeled = len(inputs) * len(units) <= MOST_LABELS and min(len(inputs), len(units)) <= 3
-
-    for unit, height in zip(units, unit_heights, strict=True):
-        color, end = _color(scene, unit), np.array([RIGHT, height])
-        faded = focus is not None and unit != focus
-        for feature, input_height in zip(inputs, input_heights, strict=True):
-            start, weight = np.array([LEFT, input_height]), weights[unit, feature]
-            look = {"alpha": 0.3 if faded else 0.8, "linestyle": "--" if weight < 0 else "-"}
-            width = 0.5 + 2.6 * abs(weight) / largest
-            marks.lines(ax, [[start, end]], color, width, zorder=2 - faded, **look)
+    # At this share of the way from the units, the lines are evenly spaced, and so are their labels.
+    even = min(1 / (1 + len(units)), 0.42) if len(units) <= 3 else 1 - 1 / (1 + len(inputs))
+    share = even if all_labeled else 0.6
+    for unit, end in units.items():
+        color, faded = _color(scene, unit), focus not in (None, unit)
+        look = {"alpha": 0.3, "zorder": 1} if faded else {"alpha": 0.8, "zorder": 2}
+        for feature, start in inputs.items():
+            weight = weights[unit, feature]
+            width, dashes = 0.5 + 2.6 * abs(weight) / largest, "--" if weight < 0 else "-"
+            marks.lines(ax, [[start, end]], color, width, linestyle=dashes, **look)
             if all_labeled or unit == focus:
-                spot = end + (start - end) * (share if all_labeled else 0.6)
-                _weight(ax, spot, scene, unit, feature, color, changes=unit == focus)
-        marks.dots(ax, end, color, 27, zorder=4)
-        marks.write(ax, end, ordinal(unit), marks.ink_for(color), 9.5, weight="bold")
-        notes = "\n".join(_notes(scene, unit))
-        beside = {"ha": "left", "va": "center", "transform": marks.nudged(ax, 18, 0)}
-        marks.write(ax, end, notes, WINNER if unit == scene.winner else INK, **beside)
-
-    for feature, height in zip(inputs, input_heights, strict=True):
-        spot = np.array([LEFT, height])
-        marks.dots(ax, spot, "#e3f5ef", 27, markeredgecolor=SAMPLE, markeredgewidth=1.2, zorder=4)
-        if step is not None and step.sample is not None:
-            value = marks.brief(step.x[feature], 2)
-            marks.write(ax, spot, value, size=9 if len(value) < 5 else 7)
+                values = [weight, scene.weights[unit, feature]] if unit == focus else [weight]
+                _tag(ax, end + (start - end) * share, values, scene.problem.decimals, color)
 
 
-def _some(count: int, around: int | None) -> Array:
-    first = np.clip((around or 0) - MOST_NODES // 2, 0, max(count - MOST_NODES, 0))
-    return np.arange(first, min(first + MOST_NODES, count))
+def _tag(ax: Any, spot: Array, values: list[float], decimals: int | None, color: str) -> None:
+    """A weight in a box, with what it becomes if that shows."""
+    texts = dict.fromkeys(marks.brief(value, decimals) for value in values)
+    box = {"boxstyle": "round,pad=0.25", "facecolor": PAPER, "edgecolor": color, "linewidth": 0.7}
+    marks.write(ax, spot, " → ".join(texts), size=8, bbox=box)
 
 
-def _heights(count: int) -> Array:
-    return 0.06 + 0.94 * (np.arange(count) + 0.5) / count
+def _some(count: int, around: int | None) -> range:
+    """The nodes of a layer that there is room for: the first, or those around one of them."""
+    first = max(0, min((around or 0) - MOST_NODES // 2, count - MOST_NODES))
+    return range(first, min(first + MOST_NODES, count))
+
+
+def _places(nodes: range, x: float) -> Places:
+    heights = 0.06 + 0.94 * (np.arange(len(nodes)) + 0.5) / len(nodes)
+    return {node: np.array([x, y]) for node, y in zip(nodes, heights, strict=True)}
 
 
 def _color(scene: Scene, unit: int) -> str:
@@ -87,15 +110,6 @@ def _color(scene: Scene, unit: int) -> str:
         return UNIT
     follows = scene.step.h is not None and abs(scene.step.h[unit]) >= STRONG
     return WINNER if unit == scene.winner else NEIGHBOR if follows else UNIT
-
-
-def _weight(
-    ax: Any, spot: Array, scene: Scene, unit: int, feature: int, color: str, changes: bool
-) -> None:
-    moments = (at_competition(scene), scene) if changes else (at_competition(scene),)
-    values = [marks.brief(m.weights[unit, feature], scene.problem.decimals) for m in moments]
-    tag = {"boxstyle": "round,pad=0.25", "facecolor": PAPER, "edgecolor": color, "linewidth": 0.7}
-    marks.write(ax, spot, " → ".join(dict.fromkeys(values)), size=8, bbox=tag)
 
 
 def _notes(scene: Scene, unit: int) -> list[str]:

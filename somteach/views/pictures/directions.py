@@ -8,24 +8,20 @@ from matplotlib.lines import Line2D
 from somteach.core.chance import principal_axes
 from somteach.core.errors import InputError
 from somteach.core.numbers import ordinal
-from somteach.views.drawing import marks
+from somteach.views.drawing import classes, marks
 from somteach.views.drawing.arguments import Features
 from somteach.views.drawing.backdrop import data_backdrop
-from somteach.views.drawing.scene import (
-    Painter,
-    Scene,
-    Source,
-    View,
-    scene_of,
-    shown_samples,
-)
+from somteach.views.drawing.keys import key_under
+from somteach.views.drawing.painter import Painter
+from somteach.views.drawing.scene import Scene, Source, scene_of
+from somteach.views.drawing.view import View, shown_samples
 from somteach.views.pictures.meshes import paint_sample
-from somteach.views.style import CLASS_COLORS, FAINT, MUTED, PAPER, SAMPLE
+from somteach.views.style import FAINT, MUTED, PAPER, SAMPLE
 
-COLORS = tuple(color for color in CLASS_COLORS if color != SAMPLE)[:5]
+COLORS = tuple(color for color in classes.COLORS if color != SAMPLE)[:5]
 
 
-def axes(source: Source, ax: Any = None, features: Features = None) -> Any:
+def axes(source: Source, features: Features = None, ax: Any = None) -> Any:
     """The weights of a Hebb, Oja or Sanger network (its first five units), as arrows from zero."""
     kind = scene_of(source).problem.kind
     if kind.family != "pca":
@@ -48,7 +44,7 @@ def _backdrop(ax: Any, view: View, scene: Scene) -> None:
         entries["component 2"] = Line2D([], [], color=MUTED, linewidth=0.9, linestyle=":")
         entries["length 1"] = Line2D([], [], color=FAINT, linewidth=1.5)
     if entries:
-        marks.key(ax, entries)
+        key_under(ax, entries)
 
 
 def _paint(ax: Any, view: View, scene: Scene) -> None:

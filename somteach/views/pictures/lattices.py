@@ -1,7 +1,8 @@
 """Who moves with the winner: its neighborhood on the lattice, and the shapes that h can take."""
 
+import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
@@ -15,12 +16,25 @@ from somteach.core.settings import number, whole
 from somteach.core.step import Step
 from somteach.core.trace import Trace
 from somteach.views import style
-from somteach.views.drawing.cells import cell_axes, cells_of, fill, unit_numbers, write
+from somteach.views.drawing.cells import Cells, cell_axes, cells_of, fill
+from somteach.views.drawing.classes import class_look
+from somteach.views.drawing.keys import key_beside
+from somteach.views.drawing.lettering import write_in_cells
+from somteach.views.drawing.scene import spread_steps
 
 # From h = −1 (pushed away) through 0 to 1.
 H_COLORS = LinearSegmentedColormap.from_list("h", ["#56b4e9", style.EMPTY, style.NEIGHBOR], N=255)
 RING_COLORS = (style.NEIGHBOR, "#f7dc9c", "#9fd2f1", "#dcedf8")
 SHOWN = ("h", "rings", "distance", "units")
+MOST_NUMBERED = 64  # units that carry their own number above their value
+
+
+class Curve(NamedTuple):
+    """One line in the picture of neighborhoods."""
+
+    shape: str
+    radius: float
+    name: str
 
 
 def lattice(
@@ -55,23 +69,26 @@ def lattice(
     ax, _ = cell_axes(cells, ax, title)
     fill(ax, cells.outlines, colors)
     fill(ax, cells.outlines[[winner]], "none", edgecolors=style.INK, linewidths=1.6, zorder=3)
-    inks = [style.PAPER if i == winner else style.INK for i in range(grid.units)]
-    if show == "units":
-        write(ax, cells.centers, unit_numbers(grid), cells.room, inks)
-        return ax
-    width, height = cells.room
-    numbered = len(grid.shape) > 1 and write(
-        ax,
-        cells.centers - [0, 0.34 * height],
-        unit_numbers(grid),
-        (width, 0.36 * height),
-        [style.PAPER if i == winner else "#555c69" for i in range(grid.units)],
-        largest=7,
-    )
-    texts = [trimmed(value, 2).replace("-", "−") for value in values]
-    lowered = cells.centers + np.array([0, 0.1 * height * numbered])
-    write(ax, lowered, texts, (0.9 * width, 0.6 * height), inks)
+    _write_values(ax, cells, None if show == "units" else values, winner)
     return ax
+
+
+def _write_values(ax: Any, cells: Cells, values: Array | None, winner: int) -> None:
+    """Each unit's value, under its number on a small map with rows. Without values, the number."""
+    units, (width, height) = range(cells.grid.units), cells.room
+    numbers = [str(ordinal(unit)) for unit in units]
+    inks = [style.PAPER if unit == winner else style.INK for unit in units]
+    if values is None:
+        write_in_cells(ax, cells.centers, numbers, cells.room, inks)
+        return
+    centers = cells.centers
+    if len(cells.grid.shape) > 1 and len(units) <= MOST_NUMBERED:
+        grays = [style.PAPER if unit == winner else "#555c69" for unit in units]
+        above = centers - [0, 0.34 * height]
+        if write_in_cells(ax, above, numbers, (width, 0.36 * height), grays, largest=7):
+            centers = centers + np.array([0, 0.1 * height])
+    texts = [trimmed(value, 2).replace("-", "−") for value in values]
+    write_in_cells(ax, centers, texts, (0.9 * width, 0.6 * height), inks)
 
 
 def _neighborhood(
@@ -105,50 +122,57 @@ def neighborhoods(
     A Problem or Trace shows its neighborhood narrowing as the run goes on. Names show those
     shapes at each `radius`: `neighborhoods(["bubble", "gaussian"], radius=2)`.
     """
-    radii = None if radius is None else [number("radius", r) for r in np.ravel(radius).tolist()]
-    if isinstance(source, Problem | Trace) and radii is None:
+    if not isinstance(source, Problem | Trace):
+        curves = _at_radii(source, radius)
+    elif radius is None:
         curves = _over_time(*problem_and_length(source))
     else:
-        if isinstance(source, Problem | Trace):
-            source = problem_and_length(source)[0].neighborhood
-        named = source if isinstance(source, list | tuple) else [source]
-        shapes = [choice("The neighborhood", name, NEIGHBORHOODS) for name in named]
-        curves = [
-            (shape, r, f"{shape}, " * (len(shapes) > 1) + f"radius {trimmed(r, 2)}")
-            for shape in shapes
-            for r in radii or ([4, 2, 1] if len(shapes) == 1 else [2])
-        ]
+        curves = _at_radii(problem_and_length(source)[0].neighborhood, radius)
     if not curves:
         raise InputError('There is no neighborhood to draw. Name one, such as "gaussian".')
 
     ax = style.new_axes(ax, (7.2, 3.2))
-    one_shape = len({shape for shape, _, _ in curves}) == 1
-    reach = int(np.ceil(max(3, 2.5 * max(r for _, r, _ in curves))))
+    reach = math.ceil(max(3, 2.5 * max(curve.radius for curve in curves)))
     smooth = np.linspace(-reach, reach, 1201)
-    units = np.arange(-reach, reach + 1) if reach <= 20 else np.zeros(1)
-    lines = []
-    for index, (shape, r, _) in enumerate(curves):
-        color, marker = style.class_look(index)
-        ax.plot(smooth, cooperate(shape, smooth**2, r), color=color, lw=1.8)
-        lines += ax.plot(units, cooperate(shape, units**2.0, r), marker, color=color, ms=4.5)
+    units = np.arange(-reach, reach + 1.0) if reach <= 20 else np.zeros(1)
+    key = {}
+    for index, (shape, size, name) in enumerate(curves):
+        color, marker = class_look(index)
+        ax.plot(smooth, cooperate(shape, smooth**2, size), color=color, lw=1.8)
+        (key[name],) = ax.plot(units, cooperate(shape, units**2, size), marker, c=color, ms=4.5)
     ax.axhline(0, color=style.FAINT, lw=1, zorder=0)
     ax.locator_params(axis="x", integer=True)
     ax.xaxis.set_major_formatter(lambda distance, _: f"{abs(distance):g}")
-    title = f"{curves[0][0].capitalize()} neighborhood" if one_shape else "Neighborhood shapes"
+    one_shape = len({curve.shape for curve in curves}) == 1
+    title = f"{curves[0].shape.capitalize()} neighborhood" if one_shape else "Neighborhood shapes"
     style.caption(ax, title, "distance from the winner on the lattice", "h")
-    style.legend(ax, lines, [name for _, _, name in curves])
+    key_beside(ax, key)
     return ax
 
 
-def _over_time(problem: Problem, steps: int) -> list[tuple[str, float, str]]:
-    """The shape, radius and name of up to four curves, evenly spread over the radius's range."""
+def _at_radii(names: Any, radius: Any) -> list[Curve]:
+    """A curve for each named shape at each radius."""
+    names = names if isinstance(names, list | tuple) else [names]
+    shapes = [choice("The neighborhood", name, NEIGHBORHOODS) for name in names]
+    if radius is None:
+        radius = [4, 2, 1] if len(shapes) == 1 else 2
+    radii = [number("radius", size) for size in np.ravel(radius).tolist()]
+    lead = "{}, radius" if len(shapes) > 1 else "radius"
+    return [
+        Curve(shape, size, f"{lead.format(shape)} {trimmed(size, 2)}")
+        for shape in shapes
+        for size in radii
+    ]
+
+
+def _over_time(problem: Problem, steps: int) -> list[Curve]:
+    """Up to four curves, evenly spread over the radius's range."""
     if "radius" not in problem.kind.keys:
         raise InputError(f"{problem.kind.title} has no neighborhood. Use a som or batch problem.")
-    spread = np.r_[np.linspace(1, steps, 101), np.geomspace(1, steps, 101)]
-    numbers = np.unique(spread.round().astype(int))
+    numbers = spread_steps(steps, 101)
     radii = np.array([rates_and_radii(problem.plan, index_of(n), n)[1][0] for n in numbers])
     wanted = np.linspace(radii.max(), radii.min(), 4)
     return [
-        (problem.neighborhood, radii[i], f"step {numbers[i]:,}: radius {trimmed(radii[i], 2)}")
+        Curve(problem.neighborhood, radii[i], f"step {numbers[i]:,}: radius {trimmed(radii[i], 2)}")
         for i in np.unique(np.abs(radii - wanted[:, None]).argmin(axis=1))
     ]

@@ -1,27 +1,23 @@
-"""A finished map's weights: as distances between neighbors, feature by feature, or as they look."""
+"""A finished map's weights: as distances between neighbors, and feature by feature."""
 
 import math
-from collections.abc import Sequence
+import textwrap
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.colors import LinearSegmentedColormap
 
-from somteach.core import maps
-from somteach.core.data import Data
-from somteach.core.errors import InputError, choice
+from somteach.core import limits, maps
+from somteach.core.errors import InputError
 from somteach.core.lattice import Lattice
 from somteach.core.numbers import Array
-from somteach.core.settings import whole
 from somteach.core.trace import Trace
 from somteach.views import style
 from somteach.views.drawing.arguments import (
     Features,
     feature_indices,
-    image_shape,
     is_one,
-    pixel_shape,
 )
 from somteach.views.drawing.cells import (
     MARGIN,
@@ -31,11 +27,10 @@ from somteach.views.drawing.cells import (
     cells_of,
     color_bar,
     fill,
-    is_strip,
+    is_round,
     map_cells,
-    write,
 )
-from somteach.views.drawing.scene import after
+from somteach.views.drawing.lettering import write_in_cells
 
 # Pale valleys and dark ridges, in colors that leave blue and orange free for what is drawn on top.
 RIDGES = LinearSegmentedColormap.from_list("ridges", ["#fbfaf4", "#b9c6cc", "#62748a", "#232a3d"])
@@ -44,7 +39,6 @@ LOW_TO_HIGH = LinearSegmentedColormap.from_list(
 )
 MOST_PLANES = 20
 MOST_VALUES = 36  # a map with more units than this shows colors only
-MOST_IMAGES = 100  # of a data set
 
 
 def u_matrix(
@@ -60,7 +54,7 @@ def u_matrix(
     values = (
         maps.full_u_matrix(trace, combine) if full else maps.u_matrix(trace, combine, diagonals)
     )
-    ax, _ = cell_axes(cells, ax, "U-matrix", key=0.9)
+    ax, _ = cell_axes(cells, ax, "U-matrix", bar=0.9)
     tiles = cells
     if full:
         tiles, values = _between(cells, values)
@@ -71,9 +65,9 @@ def u_matrix(
     painted, written = _paint(ax, tiles, values, RIDGES, (low, values.max() or 1))
     if full:
         size = min(10, 1500 / cells.grid.units)
-        spots = cells.centers + np.array([0, 0.4 * tiles.room[1] * written])
+        spots = cells.centers + np.array([0, 0.4 * tiles.room[1] if written else 0])
         ax.scatter(*spots.T, size, style.WINNER, linewidths=0, zorder=2)
-    scaled = " (scaled)" * (trace.problem.scale != "none")
+    scaled = "" if trace.problem.scale == "none" else " (scaled)"
     color_bar(ax, cells, painted, f"distance to neighbors{scaled}")
     return ax
 
@@ -81,7 +75,7 @@ def u_matrix(
 def _between(cells: Cells, values: Array) -> tuple[Cells, Array]:
     """Cells of half the size, on the units and between them, and their values in that order."""
     grid = cells.grid
-    if grid.kind == "ring" and grid.units > 2:
+    if is_round(grid):
         fine = cells_of(Lattice("ring", values.shape, True))
         shrink = np.linalg.norm(cells.centers[0]) / np.linalg.norm(fine.centers[0])
         return Cells(grid, fine.centers * shrink, fine.outlines * shrink, (0.45, 0.35)), values
@@ -94,25 +88,24 @@ def _between(cells: Cells, values: Array) -> tuple[Cells, Array]:
     centers = places + cells.centers[layer * (grid.units // len(sheets))]
     shrinks = np.array([0.5, 0.5 if len(grid.shape) > 1 else 1])
     outline = (cells.outlines[0] - cells.centers[0]) * shrinks
-    return Cells(
-        grid, centers, centers[:, None] + outline, tuple(cells.room * shrinks)
-    ), sheets.ravel()
+    tiles = Cells(grid, centers, centers[:, None] + outline, tuple(cells.room * shrinks))
+    return tiles, sheets.ravel()
 
 
 def _paint(
     ax: Any, cells: Cells, values: Array, shades: Any, span: tuple[float, float]
 ) -> tuple[Any, bool]:
-    """Color cells by their values. On a map small enough to work by hand, write them in too."""
+    """Color cells by their values, and say whether there was room to write them in too."""
     painted = fill(ax, cells.outlines, None, array=values, cmap=shades, clim=span)
     if len(values) > MOST_VALUES:
         return painted, False
     texts = [f"{v:,.0f}" if abs(v) >= 100 else f"{v + 0:.3g}".replace("-", "−") for v in values]
     inks = style.ink_on(painted.to_rgba(values))
-    before = len(ax.texts)
-    written = write(ax, cells.centers, texts, [0.9 * side for side in cells.room], inks, largest=10)
-    for text in ax.texts[before:]:
+    room = [0.9 * side for side in cells.room]
+    written = write_in_cells(ax, cells.centers, texts, room, inks, largest=10)
+    for text in written:
         text.set_gid(VALUE)
-    return painted, written
+    return painted, bool(written)
 
 
 def components(trace: Trace, features: Features = None, ax: Any = None) -> Any:
@@ -129,23 +122,32 @@ def components(trace: Trace, features: Features = None, ax: Any = None) -> Any:
                 f"One ax holds one plane, not {len(chosen)}. Pick a feature, as in "
                 f"components(trace, {names[0]!r}, ax=ax), or leave out ax."
             )
-        ax, _ = cell_axes(cells, ax, names[chosen[0]], key=0.7)
+        ax, _ = cell_axes(cells, ax, names[chosen[0]], bar=0.7)
         _plane(ax, cells, trace.weights[:, chosen[0]])
         return ax
 
-    columns = math.ceil(len(chosen) / math.ceil(len(chosen) / (2 if is_strip(cells) else 4)))
+    limits.refuse_over(len(chosen), style.MOST_PANELS, "planes in one picture")
+    columns = style.even_columns(len(chosen), 2 if cells.is_strip else 4)
     width = min(style.PAGE_WIDTH / columns, 4.2)
-    height = cells.size(1, (width - 0.7, 3))[1]
-    panels = style.panels(len(chosen), columns, (width, height + 0.5))
-    for panel, feature in zip(panels, chosen, strict=True):
+    titles = [_plane_title(names[feature], int(10 * width)) for feature in chosen]
+    above = 0.65 if any("\n" in title for title in titles) else 0.5
+    height = cells.size(1, (width - 0.7, 3))[1] + above
+    panels = style.panels(len(chosen), columns, (width, height))
+    for panel, feature, title in zip(panels, chosen, titles, strict=True):
         cell_axes(cells, panel, "", numbered=False)
-        name = style.literal(names[feature], int(11 * width))
-        panel.set_title(name, fontsize=style.TEXT_SIZE, color=style.INK)
+        panel.set_title(title, fontsize=style.TEXT_SIZE, color=style.INK)
         _plane(panel, cells, trace.weights[:, feature])
     if features is None and len(chosen) < len(names):
         title = f"The {len(chosen)} of {len(names):,} features that vary most across the map"
         panels.figure.suptitle(title, fontsize=style.TITLE_SIZE, color=style.INK)
     return panels.figure
+
+
+def _plane_title(name: str, letters: int) -> str:
+    """A feature's name on up to two lines of so many letters."""
+    first, *rest = textwrap.wrap(name, letters) or [""]
+    lines = [first, " ".join(rest)] if rest else [first]
+    return "\n".join(style.literal(line, letters) for line in lines)
 
 
 def _plane(ax: Any, cells: Cells, values: Array) -> None:
@@ -158,89 +160,3 @@ def _plane(ax: Any, cells: Cells, values: Array) -> None:
 def _most_varied(trace: Trace) -> list[int]:
     spread = trace.problem.network.scaled(trace.weights).std(axis=0)
     return sorted(np.argsort(-spread, kind="stable")[:MOST_PLANES].tolist())
-
-
-def colors(trace: Trace, step: int | None = None, ax: Any = None) -> Any:
-    """Each unit painted with its weights as red, green and blue, at the end or after `step` steps.
-
-    Samples from 0 to 1 or from 0 to 255 are colors already; others are stretched to fit.
-    """
-    cells = map_cells(trace)
-    samples, (weights, when) = trace.problem.samples, _weights_at(trace, step)
-    if samples.shape[1] > 3:
-        raise InputError(
-            f"A color has 3 features, and these samples have {samples.shape[1]}. "
-            "Use st.plot.components, or st.plot.images for pictures."
-        )
-    low, high = np.nanmin(samples, axis=0), np.nanmax(samples, axis=0)
-    if low.min() >= 0 and high.max() <= 1:
-        low, high = 0, 1
-    elif low.min() >= 0 and len(high) == 3 and 127 < high.max() <= 255:
-        low, high = 0, 255
-    shares = np.clip((weights - low) / np.where(high > low, high - low, 1), 0, 1)
-    # One feature is a gray; two are red and blue-green, which color-blind readers can tell apart.
-    channels = {1: [0, 0, 0], 2: [0, 1, 1], 3: [0, 1, 2]}[samples.shape[1]]
-    ax, _ = cell_axes(cells, ax, when or "Weights as colors")
-    fill(ax, cells.outlines, shares[:, channels], edgecolors="face", linewidths=0.5)
-    return ax
-
-
-def _weights_at(trace: Trace, step: int | None) -> tuple[Array, str]:
-    if step is None:
-        return trace.weights, ""
-    count = whole("step", step, 0, len(trace))
-    return trace.weights_after([count])[0], after(count)
-
-
-def images(
-    source: Trace | Data | Array,
-    shape: Sequence[int] | None = None,
-    step: int | None = None,
-    dark: str = "high",
-    ax: Any = None,
-) -> Any:
-    """Each unit's weights as a small picture of `shape` (height, width), in its place on the map.
-
-    Samples (a Data, or rows of pixels) are set out in rows, the first 100 of them. High values
-    are dark, like ink; for photographs, say `dark="low"`.
-    """
-    shades = {"high": "gray_r", "low": "gray"}[choice("dark", dark, ("high", "low"))]
-    if isinstance(source, Trace):
-        grid, (rows, when) = source.problem.grid, _weights_at(source, step)
-        title, names = when or "Weights as pictures", source.problem.feature_names
-    else:
-        data = source if isinstance(source, Data) else Data(np.atleast_2d(source))
-        rows, title, names = data.samples[:MOST_IMAGES], data.title, data.features
-        grid, shape = Lattice("line", (len(rows),)), shape or data.image_shape
-        if len(data) > len(rows):
-            title = f"{title or 'Samples'}: the first {len(rows)} of {len(data):,}"
-    if shape is None:
-        shape = pixel_shape(names) or [math.isqrt(len(names))] * 2
-    height, width = image_shape(shape, len(names))
-    zoom = max(1, 24 // max(height, width))  # so that the seams are thin beside coarse pixels
-    tiles = rows.reshape(-1, height, width).repeat(zoom, axis=1).repeat(zoom, axis=2)
-    _, height, width = tiles.shape
-    corners = _corners(grid, height, width)
-    pixels = np.full(corners.max(axis=0)[::-1] + tiles.shape[1:] + 1, np.nan, dtype=np.float32)
-    for (left, top), tile in zip(corners, tiles, strict=True):
-        pixels[top : top + height, left : left + width] = tile
-
-    inches = np.array(pixels.shape[::-1]) * min(6.5 / pixels.shape[1], 5.5 / len(pixels), 1 / width)
-    ax = style.new_axes(ax, (max(inches[0], 3) + 0.2, inches[1] + 0.5))
-    ax.imshow(pixels, cmap=colormaps[shades].with_extremes(bad="#c9dcec"), interpolation="auto")
-    ax.set_axis_off()
-    style.caption(ax, title)
-    return ax
-
-
-def _corners(grid: Lattice, height: int, width: int) -> Array:
-    """Each picture's (left, top) in the mosaic. A line or a ring is set out like text, in rows."""
-    if len(grid.shape) == 1:
-        across = max(min(grid.units, 13), math.ceil(math.sqrt(grid.units)))
-        across = math.ceil(grid.units / math.ceil(grid.units / across))
-        places = np.column_stack(np.divmod(np.arange(grid.units), across)[::-1])
-    else:
-        places = cells_of(grid).centers.copy()
-        if grid.kind == "hexagon":
-            places[:, 1] = grid.cells[:, 0]
-    return 1 + np.floor(places * [width + 1, height + 1]).astype(int)

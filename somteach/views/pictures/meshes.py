@@ -1,7 +1,7 @@
 """The units among the samples: the mesh, snapshots of it, and the paths that the units take."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -13,37 +13,22 @@ from somteach.core.numbers import Array, index_of
 from somteach.core.problem import Problem
 from somteach.core.settings import sequence, whole
 from somteach.core.trace import Trace
+from somteach.views import style
 from somteach.views.drawing import marks
 from somteach.views.drawing.arguments import Features, as_trace
-from somteach.views.drawing.backdrop import NUMBERED, class_looks, data_backdrop, room_in
-from somteach.views.drawing.scene import (
-    Painter,
-    Scene,
-    Source,
-    View,
-    after,
-    scene_of,
-    spaced_steps,
-    view_of,
-)
-from somteach.views.style import (
-    DATA,
-    FAINT,
-    INK,
-    NEIGHBOR,
-    SAMPLE,
-    UNIT,
-    WINNER,
-    caption,
-    class_look,
-    new_axes,
-    panels,
-)
+from somteach.views.drawing.backdrop import NUMBERED, data_backdrop, room_in
+from somteach.views.drawing.classes import Look, class_look, class_looks
+from somteach.views.drawing.keys import key_under
+from somteach.views.drawing.painter import SIZE, Painter
+from somteach.views.drawing.scene import Scene, Source, after, scene_of, spaced_steps
+from somteach.views.drawing.view import View, view_of
+from somteach.views.style import DATA, FAINT, INK, NEIGHBOR, SAMPLE, UNIT, WINNER
 
+MOST_IN_KEY = 12  # classes: more would leave the picture no room
 STRONG = 0.1  # a neighbor with a smaller h than this moves too little to be colored as one
 
 
-def mesh(source: Source, ax: Any = None, features: Features = None) -> Any:
+def mesh(source: Source, features: Features = None, ax: Any = None) -> Any:
     """The units among the samples, with neighbors on the lattice joined by lines.
 
     A Step also shows its sample, its winner and an arrow for each move. More than three features
@@ -53,17 +38,15 @@ def mesh(source: Source, ax: Any = None, features: Features = None) -> Any:
 
 
 def snapshots(
-    trace: Trace, counts: Sequence[int] | None = None, ax: Any = None, features: Features = None
+    trace: Trace, counts: Sequence[int] | None = None, features: Features = None, ax: Any = None
 ) -> Any:
     """The mesh after each of these numbers of steps, side by side. `ax` holds a panel for each."""
     total = len(as_trace(trace))
     if counts is None:
-        counts = sorted({0, -(-total // 10), -(-total // 3), total})
+        counts = sorted({0, math.ceil(total / 10), math.ceil(total / 3), total})
     counts = [whole("Each count", n, 0) for n in sequence("counts", counts, "[100, 200, 1000]")]
     view, weights = view_of(trace, features), trace.weights_after(counts)
-    frames = panels(len(counts)) if ax is None else np.ravel(ax)
-    if ax is None and trace.problem.unit_labels:  # room for the key to the classes
-        frames[0].figure.set_figheight(frames[0].figure.get_figheight() + 0.4)
+    frames = style.panels(len(counts)) if ax is None else np.ravel(ax)
     if len(frames) != len(counts):
         raise InputError(f"ax has {counted(len(frames), 'panel')}, but needs {len(counts)}.")
     for frame, count, then in zip(frames, counts, weights, strict=True):
@@ -71,11 +54,14 @@ def snapshots(
         if frame is not frames[0] and frame.get_legend():
             frame.get_legend().remove()
         frame.label_outer()
-    return frames[0].figure
+    figure, key = frames[0].figure, frames[0].get_legend()
+    if ax is None and key:
+        figure.set_figheight(figure.get_figheight() + key.get_window_extent().height / figure.dpi)
+    return figure
 
 
 def paths(
-    trace: Trace, ax: Any = None, features: Features = None, units: Sequence[int] | None = None
+    trace: Trace, units: Sequence[int] | None = None, features: Features = None, ax: Any = None
 ) -> Any:
     """The way that each unit went, from a hollow dot at its start to where it ended.
 
@@ -84,7 +70,7 @@ def paths(
     scene = scene_of(as_trace(trace))
     view, problem = view_of(trace, features), scene.problem
     followed = _far_apart(problem) if units is None else _indices(units, problem)
-    ax = new_axes(ax, (4.8, 4.8))
+    ax = style.new_axes(ax, SIZE)
     data_backdrop(ax, view, scene)
     tracks = view.units(trace.weights_after([0, *spaced_steps(len(trace), 60)])).swapaxes(0, 1)
     if len(followed) < problem.units:
@@ -96,7 +82,7 @@ def paths(
         marks.lines(ax, tracks[[unit]], color, 1.2, alpha=0.85, zorder=3, **beads)
         marks.hollow(ax, tracks[unit, 0], color, 8)
         marks.disc(ax, tracks[unit, -1], unit, color, shape)
-    caption(ax, f"Paths over {counted(len(trace), 'step')}")
+    style.caption(ax, f"Paths over {counted(len(trace), 'step')}")
     return ax
 
 
@@ -121,20 +107,23 @@ def mesh_backdrop(ax: Any, view: View, scene: Scene) -> None:
     data_backdrop(ax, view, scene)
     problem, looks = scene.problem, class_looks(scene.problem)
     entries = {name: marks.dot(color, 7, shape) for name, (color, shape) in looks.items()}
-    entries = entries if len(entries) <= 12 else {}
+    if len(entries) > MOST_IN_KEY:
+        entries = {}
     if scene.step is not None:
         if scene.step.sample is not None:
             entries["sample"] = marks.dot(INK if looks else SAMPLE, 12, "*")
         if problem.kind.family in ("prototype", "art") and not looks:
             entries["winner"] = marks.dot(WINNER, 8)
-            entries |= {"neighbor": marks.dot(NEIGHBOR, 8)} if problem.model == "som" else {}
+            if problem.model == "som":
+                entries["neighbor"] = marks.dot(NEIGHBOR, 8)
         if not looks:
             entries |= {"unit": marks.dot(UNIT, 8), "data": marks.dot(DATA, 5)}
     if entries:
-        marks.key(ax, entries)
+        key_under(ax, entries)
 
 
-def unit_size(ax: Any, problem: Problem) -> float:
+def _unit_size(ax: Any, problem: Problem) -> float:
+    """In points. A few units are discs that carry their numbers; more are ever smaller dots."""
     room = room_in(ax)
     if problem.units <= NUMBERED and room > 0.7:
         return marks.DISC
@@ -163,7 +152,7 @@ def _lattice_lines(ax: Any, points: Array, problem: Problem, color: str) -> None
 
 def paint_units(ax: Any, view: View, scene: Scene) -> None:
     """The units, and what happened to them in the scene's step."""
-    points, size = view.units(scene.weights), unit_size(ax, scene.problem)
+    points, size = view.units(scene.weights), _unit_size(ax, scene.problem)
     looks = _unit_looks(scene)
     if scene.step is not None:
         _moves(ax, view, scene, looks, size)
@@ -179,18 +168,18 @@ def paint_units(ax: Any, view: View, scene: Scene) -> None:
         marks.ring(ax, points[scene.picked], INK, size + 8)
 
 
-def _unit_looks(scene: Scene) -> list[tuple[str, str]]:
+def _unit_looks(scene: Scene) -> list[Look]:
     if looks := class_looks(scene.problem):
         return [looks[label] for label in scene.problem.unit_labels]
     units = [(UNIT, "o")] * scene.problem.units
     if scene.step is not None and scene.winner is not None:
-        for unit in [] if scene.step.h is None else np.flatnonzero(scene.step.h >= STRONG):
-            units[unit] = (NEIGHBOR, "o")
+        if scene.step.h is not None:
+            units = [(NEIGHBOR if h >= STRONG else UNIT, "o") for h in scene.step.h.tolist()]
         units[scene.winner] = (WINNER, "o")
     return units
 
 
-def _units(ax: Any, points: Array, looks: list[tuple[str, str]], size: float, **edge: Any) -> None:
+def _units(ax: Any, points: Array, looks: list[Look], size: float, **edge: Any) -> None:
     if size == marks.DISC:
         for unit, (point, look) in enumerate(zip(points, looks, strict=True)):
             marks.disc(ax, point, unit, *look)
@@ -200,7 +189,8 @@ def _units(ax: Any, points: Array, looks: list[tuple[str, str]], size: float, **
         marks.dots(ax, points[own], color, size, shape, zorder=4, **edge)
 
 
-def _moves(ax: Any, view: View, scene: Scene, looks: list[tuple[str, str]], size: float) -> None:
+def _moves(ax: Any, view: View, scene: Scene, looks: list[Look], size: float) -> None:
+    """An arrow for each unit that moved. Among many, only the winner gets a full one."""
     step = scene.step
     assert step is not None
     starts, ends = view.units(step.before), view.units(step.after)
@@ -229,21 +219,21 @@ def paint_sample(ax: Any, view: View, scene: Scene) -> None:
     looks, unknown = class_looks(scene.problem), np.isnan(step.x)
     color = looks[scene.problem.labels[step.sample]][0] if looks else SAMPLE
     spot = view.place(np.where(unknown, step.before[scene.winner or 0], step.x))
-    along: Any = view.matrix[unknown] if len(view.names) == 2 and not view.projected else []
-    for direction in [np.array([0, 1])] if len(view.names) == 1 else along:
+    for direction in _open_directions(view, unknown):
         marks.lines(ax, [np.where(direction != 0, view.page, spot)], color, linestyle="--")
     if scene.winner is not None and len(view.names) > 1:
         start = view.units(step.before)[scene.winner]
         marks.lines(ax, [[start, spot]], color, 1.1, linestyle=":", zorder=3)
     edge = {"markeredgecolor": INK} if looks else {}
-    marks.dots(
-        ax, spot, color, 17, "*", zorder=5.8 if scene.problem.units <= NUMBERED else 8, **edge
-    )
+    layer = 5.8 if scene.problem.units <= NUMBERED else 8  # under numbers, but over a crowd of dots
+    marks.dots(ax, spot, color, 17, "*", zorder=layer, **edge)
 
 
-def at_competition(scene: Scene) -> Scene:
-    """The scene with the weights that competed for its step's sample."""
-    return scene if scene.step is None else replace(scene, weights=scene.step.before)
+def _open_directions(view: View, unknown: Array) -> list[Array]:
+    """The axes of the page along which a sample has no one place."""
+    if len(view.names) == 1:
+        return [np.array([0, 1])]
+    return list(view.matrix[unknown]) if len(view.names) == 2 and not view.projected else []
 
 
 MESH = Painter(mesh_backdrop, paint_mesh)

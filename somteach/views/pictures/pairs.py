@@ -1,17 +1,23 @@
 """The distance between every two samples, as a shaded table."""
 
+import math
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 
 from somteach.core import limits, maps
 from somteach.core.errors import choice
-from somteach.core.numbers import Array, ordinal, trimmed
+from somteach.core.matrices import empty_rows
+from somteach.core.numbers import Array, ordinal
 from somteach.core.problem import Problem
 from somteach.views import style
-from somteach.views.pictures.scatter import data_of
+from somteach.views.drawing import marks
+from somteach.views.drawing.arguments import data_of
 
 MOST_WRITTEN = 8  # samples, for the table to have its figures in it
+MOST_NAMED = 26  # classes along an edge
+NEAR_TO_FAR = colormaps["Blues"].with_extremes(bad=style.DATA)
 TITLES = {
     "squared": "Squared distances",
     "euclidean": "Euclidean distances",
@@ -25,6 +31,7 @@ def distances(data: Any, distance: str = "squared", scale: str = "none", ax: Any
     """The distance between every two samples: pale is near, and dark is far.
 
     `data` is a Data, a Problem, a Trace or an array. `distance` and `scale` are as in a Problem.
+    A pair is measured on the features that both have, and is gray if there are none.
     Too many samples to write out are grouped by class, so that a cluster shows as a pale block.
     """
     data, distance = data_of(data), choice("distance", distance, TITLES)
@@ -47,29 +54,36 @@ def distances(data: Any, distance: str = "squared", scale: str = "none", ax: Any
 
 
 def _table(samples: Array, distance: str, scale: str) -> Array:
-    """Measured as in training. A pair is left blank if a value is missing from just one of them."""
-    keys = {"distance": distance, "scale": scale}
-    net = Problem(model="competitive", samples=samples, shape=[1], rate=0, **keys).network
-    table = np.array([net.compare(x, samples)[1] for x in samples])
-    return np.where(np.isnan(table.T), np.nan, table)
+    """Measured as in training, where a missing value counts for nothing."""
+    keys = {"samples": samples[~empty_rows(samples)], "distance": distance, "scale": scale}
+    net = Problem(model="competitive", shape=[1], rate=0, **keys).network
+    if not np.isnan(samples).any():
+        return np.array([net.compare(x, samples)[1] for x in samples])
+    table = np.empty((len(samples), len(samples)))
+    for row, x in enumerate(samples):
+        shared = ~np.isnan(x + samples)
+        _, apart = net.compare(np.where(shared, x, 0), np.where(shared, samples, 0))
+        table[row] = np.where(shared.any(axis=1), apart, np.nan)
+    return table
 
 
 def _shade(ax: Any, table: Array) -> Any:
     ax.spines[:].set_visible(False)
-    return ax.imshow(np.maximum(table, 0), cmap="Blues", vmin=0, interpolation="nearest")
+    return ax.imshow(np.maximum(table, 0), cmap=NEAR_TO_FAR, vmin=0, interpolation="nearest")
 
 
 def _write(ax: Any, shaded: Any, table: Array) -> None:
     inks = style.ink_on(shaded.to_rgba(table.ravel()))
     for ((row, column), value), ink in zip(np.ndenumerate(table), inks, strict=True):
-        text = "?" if np.isnan(value) else trimmed(value, 2 if value < 100 else 0)
+        text = marks.brief(value, 2 if value >= 0.01 else None)
         size = min(style.TITLE_SIZE, 60 / len(table))
         ax.text(column, row, text, color=ink, size=size, ha="center", va="center")
 
 
 def _name_edges(ax: Any, places: Array, names: Any) -> None:
-    texts = [style.literal(name, 20) for name in names]
+    some = np.s_[:: math.ceil(len(places) / MOST_NAMED)]
+    places, texts = places[some], [style.literal(name, 16) for name in names][some]
     crowded = len(texts) * max(map(len, texts)) > 36
-    ax.set_xticks(places, texts, rotation=90 * crowded)
+    ax.set_xticks(places, texts, rotation=90 if crowded else 0)
     ax.set_yticks(places, texts)
     ax.tick_params(length=0)

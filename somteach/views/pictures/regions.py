@@ -12,15 +12,17 @@ from somteach.core.numbers import Array
 from somteach.core.problem import Problem
 from somteach.views.drawing import marks
 from somteach.views.drawing.arguments import Features
-from somteach.views.drawing.backdrop import class_looks
-from somteach.views.drawing.scene import Painter, Scene, Source, View, scene_of
-from somteach.views.pictures.meshes import at_competition, mesh_backdrop, paint_units
+from somteach.views.drawing.classes import class_looks
+from somteach.views.drawing.painter import Painter
+from somteach.views.drawing.scene import Scene, Source, scene_of
+from somteach.views.drawing.view import View
+from somteach.views.pictures.meshes import mesh_backdrop, paint_units
 from somteach.views.style import INK, MUTED, UNIT, WINNER
 
-COARSE, DOUBLINGS = 96, 3  # points along each side at first; only borders are looked at closer
+COARSE = 96  # points along each side at first; only borders are looked at closer
 
 
-def voronoi(source: Source, ax: Any = None, features: Features = None) -> Any:
+def voronoi(source: Source, features: Features = None, ax: Any = None) -> Any:
     """The region that each unit wins, by the problem's own distance.
 
     A Step shows the regions as its sample found them. With more than two features, this is a slice
@@ -32,11 +34,11 @@ def voronoi(source: Source, ax: Any = None, features: Features = None) -> Any:
     return VORONOI.still(source, ax, features)
 
 
-def decision_regions(source: Source, ax: Any = None, features: Features = None) -> Any:
+def decision_regions(source: Source, features: Features = None, ax: Any = None) -> Any:
     """Where an LVQ network answers with each class. More features are sliced as in `voronoi`."""
     if not scene_of(source).problem.unit_labels:
         raise InputError("Only units with classes (LVQ) have decision regions. Use voronoi.")
-    return voronoi(source, ax, features)
+    return voronoi(source, features, ax)
 
 
 def winners_across(problem: Problem, weights: Array, view: View) -> Array:
@@ -45,7 +47,8 @@ def winners_across(problem: Problem, weights: Array, view: View) -> Array:
     winners = np.zeros((COARSE, COARSE), dtype=np.int16)
     unsure = np.ones(winners.shape, dtype=bool)
     # Each doubling costs about twice the one before, so a network with many weights gets fewer.
-    for doubling in range(1 + DOUBLINGS - (weights.size > 4_000) - (weights.size > 16_000)):
+    doublings = 3 if weights.size <= 4_000 else 2 if weights.size <= 16_000 else 1
+    for doubling in range(1 + doublings):
         if doubling:
             parts = winners, _borders(winners)
             winners, unsure = (part.repeat(2, axis=0).repeat(2, axis=1) for part in parts)
@@ -74,15 +77,16 @@ def _backdrop(ax: Any, view: View, scene: Scene) -> None:
 
 def _paint(ax: Any, view: View, scene: Scene) -> None:
     problem, looks = scene.problem, class_looks(scene.problem)
-    winners = winners_across(problem, at_competition(scene).weights, view)
+    winners = winners_across(problem, scene.competing, view)
     if looks:
         fills = to_rgba_array([looks[label][0] for label in problem.unit_labels], 0.16)
     else:
         fills = to_rgba_array([UNIT] * problem.units)
+        # Steps of the golden section give units that are numbered alike unlike shades.
         fills[:, 3] = 0.03 + 0.13 * (np.arange(problem.units) * 0.382 % 1)
         if scene.winner is not None:
             fills[scene.winner] = to_rgba_array(WINNER, 0.22)
-    thin, thick = problem.units, problem.units + 1
+    thin, thick = problem.units, problem.units + 1  # the borders' colors come after the units'
     palette = np.vstack([fills, to_rgba_array(MUTED, 0.15 if looks else 0.4), to_rgba_array(MUTED)])
     paints = np.where(_borders(winners), thin, winners)
     if looks:

@@ -14,21 +14,26 @@ from somteach.core.problem import Problem
 from somteach.core.step import Step
 from somteach.views.drawing import marks
 from somteach.views.drawing.arguments import image_shape, pixel_shape
-from somteach.views.drawing.scene import Painter, Scene, Source, View, scene_of
+from somteach.views.drawing.keys import key_under
+from somteach.views.drawing.painter import Painter
+from somteach.views.drawing.scene import Scene, Source, scene_of
+from somteach.views.drawing.view import View
 from somteach.views.style import EMPTY, FAINT, INK, MUTED, NEIGHBOR, SAMPLE, UNIT, WINNER
 
 Shape = tuple[int, int] | None
 DROPPED, UNMATCHED = "#a9d3ee", "#f6d9a0"
 MOST_TEMPLATES, MOST_ROWS = 36, 6
+# Across a row of the search, from 0 to 1: the middle of its pattern, and its bar for the match.
+PATTERN_X, BAR_LEFT, BAR_WIDTH = 0.42, 0.64, 0.34
 
 
-def templates(source: Source, ax: Any = None, shape: Shape = None) -> Any:
+def templates(source: Source, shape: Shape = None, ax: Any = None) -> Any:
     """Each unit's top-down template. `shape` is (rows, columns) if the patterns are pictures."""
     paint = partial(_paint_templates, shape=_checked(source, shape))
     return Painter(_blank, paint).still(source, ax)
 
 
-def search(step: Step, ax: Any = None, shape: Shape = None) -> Any:
+def search(step: Step, shape: Shape = None, ax: Any = None) -> Any:
     """One ART1 step: the units in the order tried, each one's match against the vigilance."""
     shape = _checked(step, shape)
     if not isinstance(step, Step):
@@ -55,14 +60,17 @@ def _blank(ax: Any, *_: Any) -> None:
     ax.set_aspect("equal")
 
 
+def _in_rows(count: int, columns: int) -> Array:
+    """The (column, row) of so many things, set out in reading order."""
+    return np.column_stack([np.arange(count) % columns, np.arange(count) // columns])
+
+
 def _pattern(ax: Any, colors: Array, center: Any, room: Any, shape: tuple[int, int]) -> Array:
     """A square of each color, as large as fits in `room`. Returns the size that they take."""
     rows, columns = shape
     side = min(room[0] / columns, room[1] / rows, 0.075)
     size = side * np.array([columns, rows])
-    corners = (
-        center - size / 2 + side * np.column_stack(np.divmod(range(len(colors)), columns)[::-1])
-    )
+    corners = center - size / 2 + side * _in_rows(len(colors), columns)
     gap = 0.06 if side > 0.02 else 0
     square = side * (gap + (1 - 2 * gap) * np.array([[0, 0], [1, 0], [1, 1], [0, 1]]))
     squares: Any = corners[:, None] + square
@@ -78,26 +86,23 @@ def _paint_templates(ax: Any, view: View, scene: Scene, shape: Shape = None) -> 
     across = min(len(shown), math.ceil(math.sqrt(len(shown) * rows / columns)))
     down = math.ceil(len(shown) / across)
     room = np.array([1 / across, min(0.95 / down, rows / columns / across + 0.07)])
-    for unit, template in enumerate(shown):
-        center = (np.array(divmod(unit, across)[::-1]) + 0.5) * room + (
-            0,
-            0.51 - room[1] * down / 2,
-        )
+    top = 0.51 - room[1] * down / 2
+    centers = (_in_rows(len(shown), across) + 0.5) * room + (0, top)
+    for unit, (template, center) in enumerate(zip(shown, centers, strict=True)):
         color = WINNER if unit == scene.winner else FAINT if template.all() else UNIT
         colors = np.where(template == 1, color, EMPTY)
         size = _pattern(ax, colors, center, room * 0.88 - (0, 0.04), shape)
         name = f"unit {ordinal(unit)}" + (" (all ones)" if template.all() and across < 5 else "")
         marks.write(ax, center - (0, size[1] / 2 + 0.022), name, size=8)
     if len(shown) < len(scene.templates):
-        marks.write(
-            ax, (0.5, 1), f"the first {len(shown)} of {len(scene.templates):,} units", MUTED
-        )
+        note = f"the first {len(shown)} of {len(scene.templates):,} units"
+        marks.write(ax, (0.5, 1), note, MUTED)
 
 
 def _search_backdrop(ax: Any, view: View, scene: Scene) -> None:
     _blank(ax)
     meanings = {"in both": UNIT, "template only": DROPPED, "sample only": UNMATCHED}
-    marks.key(ax, {name: Patch(color=color) for name, color in meanings.items()})
+    key_under(ax, {name: Patch(color=color) for name, color in meanings.items()})
 
 
 def _paint_search(ax: Any, view: View, scene: Scene, shape: Shape = None) -> None:
@@ -109,31 +114,40 @@ def _paint_search(ax: Any, view: View, scene: Scene, shape: Shape = None) -> Non
     tried = found.tried[-MOST_ROWS:]
     units = [*tried, *waiting][:MOST_ROWS]
     height = min(1 / (len(units) + 1), 0.24)
-    room, left, width = (0.36, height * 0.86), 0.64, 0.34
+    room = (0.36, height * 0.86)
 
     marks.write(ax, (0, height / 2), f"sample {ordinal(step.sample)}", ha="left", weight="bold")
-    _pattern(ax, np.where(step.x == 1, SAMPLE, EMPTY), np.array([0.42, height / 2]), room, shape)
-    bar = left + width * vigilance
-    label = f"vigilance {marks.brief(vigilance)}"
-    marks.write(ax, (np.clip(bar, 0.74, 0.88), 1.5 * height - 0.08), label, size=8)
+    _pattern(ax, np.where(step.x == 1, SAMPLE, EMPTY), (PATTERN_X, height / 2), room, shape)
+    above_line = np.clip(BAR_LEFT + BAR_WIDTH * vigilance, 0.74, 0.88), 1.5 * height - 0.08
+    marks.write(ax, above_line, f"vigilance {marks.brief(vigilance)}", size=8)
     if skipped := len(found.tried) - len(tried):
         marks.write(ax, (0.81, height * 0.3), f"after {skipped} more resets", MUTED, 8)
     for row, unit in enumerate(units, 1):
         y = (row + 0.5) * height
         kinds = (2 * found.top_down_before[unit] + step.x).astype(int)
         colors = np.array([EMPTY, UNMATCHED, DROPPED, UNIT])[kinds]
-        _pattern(ax, colors, np.array([0.42, y]), room, shape)
-        color, verdict = (NEIGHBOR, "reset") if unit in tried else (FAINT, "not tried")
-        color, verdict = (WINNER, "wins") if unit == scene.winner else (color, verdict)
-        ink = INK if unit in tried else MUTED
-        marks.write(ax, (0, y - 0.022), f"unit {ordinal(unit)}", ink, ha="left", weight="bold")
-        score = marks.brief(step.distances[unit], scene.problem.decimals)
-        marks.write(ax, (0, y + 0.022), f"score {score}", MUTED, 8, ha="left")
-        for share, fill in ((1, EMPTY), (found.matches[unit], color)):
-            ax.add_artist(Rectangle((left, y - 0.036), width * share, 0.032, color=fill, lw=0))
-        marks.lines(ax, [[(bar, y - 0.048), (bar, y + 0.006)]], INK, 1.3)
-        match = f"match {marks.brief(found.matches[unit], 2)}: {verdict}"
-        marks.write(ax, (left, y + 0.03), match, ink, 8, ha="left")
+        _pattern(ax, colors, (PATTERN_X, y), room, shape)
+        _verdict(ax, step, unit, y)
+
+
+def _verdict(ax: Any, step: Step, unit: int, y: float) -> None:
+    """A unit's name and score on the left, and on the right its match against the vigilance."""
+    if unit == step.winner:
+        verdict, color, ink = "wins", WINNER, INK
+    elif unit in step.detail.tried:
+        verdict, color, ink = "reset", NEIGHBOR, INK
+    else:
+        verdict, color, ink = "not tried", FAINT, MUTED
+    score, match = step.distances[unit], step.detail.matches[unit]
+    marks.write(ax, (0, y - 0.022), f"unit {ordinal(unit)}", ink, ha="left", weight="bold")
+    text = f"score {marks.brief(score, step.problem.decimals)}"
+    marks.write(ax, (0, y + 0.022), text, MUTED, 8, ha="left")
+    for share, fill in ((1, EMPTY), (match, color)):
+        ax.add_artist(Rectangle((BAR_LEFT, y - 0.036), BAR_WIDTH * share, 0.032, color=fill, lw=0))
+    line = BAR_LEFT + BAR_WIDTH * step.problem.vigilance
+    marks.lines(ax, [[(line, y - 0.048), (line, y + 0.006)]], INK, 1.3)
+    text = f"match {marks.brief(match, 2)}: {verdict}"
+    marks.write(ax, (BAR_LEFT, y + 0.03), text, ink, 8, ha="left")
 
 
 TEMPLATES = Painter(_blank, _paint_templates)

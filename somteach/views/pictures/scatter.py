@@ -4,57 +4,46 @@ from typing import Any
 
 import numpy as np
 
-from somteach.core import maps, settings
-from somteach.core.data import Data
+from somteach.core import maps
 from somteach.core.errors import InputError
-from somteach.core.fit_draft import as_data
 from somteach.core.numbers import ordinal
-from somteach.core.problem import Problem
-from somteach.core.trace import Trace
 from somteach.views import style
-from somteach.views.drawing.arguments import Features, feature_indices
+from somteach.views.drawing.arguments import Features, data_of, feature_indices
+from somteach.views.drawing.classes import class_look
+from somteach.views.drawing.keys import MOST_CLASSES, class_key, class_marks
 
 
 def samples(data: Any, features: Features = None, labels: Any = None, ax: Any = None) -> Any:
     """A scatter plot of two features (the first two, or as named), with a marker for each class.
 
-    `data` is a Data, a Problem, a Trace or an array. `labels=False` hides the classes.
+    `data` is a Data, a Problem, a Trace, a data frame or an array. `labels` has a class for each
+    sample, or names a data frame's column; `labels=False` hides the classes.
     """
-    data = data_of(data)
-    count, width = data.samples.shape
-    columns = feature_indices(features or [1, 2][:width], data.features)
+    data = data_of(data, None if isinstance(labels, bool) else labels)
+    first_two = [1, 2][: len(data.features)]
+    columns = feature_indices(first_two if features is None else features, data.features)
     if len(columns) > 2:
         raise InputError(f"A scatter plot shows 1 or 2 features, not {len(columns)}. Pick two.")
-    points, axes = data.samples[:, columns], [data.features[column] for column in columns]
+    points, names = data.samples[:, columns], [data.features[column] for column in columns]
     if len(columns) == 1:
-        points, axes = np.column_stack([points, ordinal(np.arange(count))]), [*axes, "sample"]
-    own = np.array(data.labels if labels is None and data.labels else [""] * count)
-    if labels is not None and labels is not False:
-        own = np.array(settings.names("labels", labels, count, "sample"))
+        points = np.column_stack([points, ordinal(np.arange(len(data)))])
+        names.append("sample")
+    own = np.array([""] * len(data) if labels is False or not data.labels else data.labels)
     classes = maps.classes_of(own.tolist())
 
-    ax = style.new_axes(ax, (4.6 + style.key_width(classes), 4))
-    size = float(np.clip(4000 / count, 4, 40))
-    look = {"s": size, "edgecolors": style.PAPER, "linewidths": 0.4 * (size > 12)}
-    if (unlabeled := ~np.isin(own, classes)).any():
-        ax.scatter(*points[unlabeled].T, color=style.DATA if classes else style.MUTED, **look)
-    for index, name in enumerate(classes[: style.MOST_CLASSES]):
-        color, marker = style.class_look(index)
+    ax = style.new_axes(ax, (4.8, 4))
+    size = float(np.clip(4000 / len(data), 4, 40))
+    look = {"s": size, "edgecolors": style.PAPER, "linewidths": 0.4 if size > 12 else 0}
+    if (plain := ~np.isin(own, classes[:MOST_CLASSES])).any():
+        ax.scatter(*points[plain].T, color=style.DATA if classes else style.MUTED, **look)
+    for index, name in enumerate(classes[:MOST_CLASSES]):
+        color, marker = class_look(index)
         ax.scatter(*points[own == name].T, color=color, marker=marker, **look)
-    if len(classes) > style.MOST_CLASSES:
-        ax.scatter(*points[np.isin(own, classes[style.MOST_CLASSES :])].T, c=style.DATA, **look)
-    if classes:
-        style.class_key(ax, classes, range(len(classes)))
-    spans = np.nanmax(points, axis=0) - np.nanmin(points, axis=0)
+    spans = ax.dataLim.size
     if len(columns) == 2 and spans.max() < 2 * spans.min():  # so that distances look as they are
         ax.set_aspect("equal", "datalim")
-    style.caption(ax, data.title, *axes)
+    ax.locator_params(nbins=6, steps=[1, 2, 5, 10])
+    style.caption(ax, data.title, *names)
+    if classes:
+        class_key(ax, class_marks(classes, range(len(classes))))
     return ax
-
-
-def data_of(source: Any) -> Data:
-    if isinstance(source, Trace):
-        source = source.problem
-    if isinstance(source, Problem):
-        return Data(source.samples, source.features, source.labels or None, title=source.title)
-    return as_data(source)

@@ -14,7 +14,7 @@ from somteach.core.problem import Problem
 from somteach.core.settings import named, number, whole
 from somteach.core.step import Step
 from somteach.core.trace import Trace
-from somteach.views.canvas import stopped
+from somteach.views.drawing.scene import stopped
 from somteach.views.widgets.controls import menu, slider
 from somteach.views.widgets.explorer import chosen_controls
 from somteach.views.widgets.player import Player, Recipe, Values

@@ -1,0 +1,120 @@
+"""Weights as they look: as colors, or as small pictures."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib import colormaps
+
+from somteach.core.data import Data
+from somteach.core.errors import InputError, choice
+from somteach.core.lattice import Lattice
+from somteach.core.numbers import Array
+from somteach.core.settings import whole
+from somteach.core.trace import Trace
+from somteach.views import style
+from somteach.views.drawing.arguments import data_of, image_shape, pixel_shape
+from somteach.views.drawing.cells import cell_axes, cells_of, fill, map_cells
+from somteach.views.drawing.scene import after
+
+MOST_IMAGES = 100  # of a data set
+SHADES = {"high": "gray_r", "low": "gray"}  # by which values are dark
+SEAM = "#c9dcec"
+# One feature is a gray. Two are red and blue-green, which color-blind readers can tell apart.
+CHANNELS = {1: [0, 0, 0], 2: [0, 1, 1], 3: [0, 1, 2]}
+
+
+def colors(trace: Trace, step: int | None = None, ax: Any = None) -> Any:
+    """Each unit painted with its weights as red, green and blue, at the end or after `step` steps.
+
+    Samples from 0 to 1 or from 0 to 255 are colors already; others are stretched to fit.
+    """
+    cells = map_cells(trace)
+    weights, when = _weights_at(trace, step)
+    if weights.shape[1] not in CHANNELS:
+        raise InputError(
+            f"A color has 3 features, and these samples have {weights.shape[1]}. "
+            "Use st.plot.components, or st.plot.images for pictures."
+        )
+    samples = trace.problem.samples
+    low, high = np.nanmin(samples, axis=0), np.nanmax(samples, axis=0)
+    if low.min() >= 0 and high.max() <= 1:
+        low, high = 0, 1
+    elif low.min() >= 0 and len(high) == 3 and 127 < high.max() <= 255:
+        low, high = 0, 255
+    shares = np.clip((weights - low) / np.where(high > low, high - low, 1), 0, 1)
+    ax, _ = cell_axes(cells, ax, when or "Weights as colors")
+    painted = shares[:, CHANNELS[weights.shape[1]]]
+    fill(ax, cells.outlines, painted, edgecolors="face", linewidths=0.5)
+    return ax
+
+
+def images(
+    source: Trace | Data | Array,
+    shape: Sequence[int] | None = None,
+    step: int | None = None,
+    dark: str = "high",
+    ax: Any = None,
+) -> Any:
+    """Each unit's weights as a small picture of `shape` (height, width), in its place on the map.
+
+    Samples (a Data, rows of pixels, or a stack of pictures) are set out in rows, the first 100 of
+    them. High values are dark, like ink; for photographs, say `dark="low"`.
+    """
+    shades = colormaps[SHADES[choice("dark", dark, SHADES)]].with_extremes(bad=SEAM)
+    if isinstance(source, Trace):
+        rows, when = _weights_at(source, step)
+        grid, title = source.problem.grid, when or "Weights as pictures"
+        own_shape = pixel_shape(source.problem.feature_names)
+    else:
+        data = _pictures_in(source)
+        rows, title = data.samples[:MOST_IMAGES], data.title
+        grid = Lattice("line", (len(rows),))
+        own_shape = data.image_shape or pixel_shape(data.features)
+        if len(data) > len(rows):
+            title = f"{title or 'Samples'}: the first {len(rows)} of {len(data):,}"
+    height, width = image_shape(own_shape if shape is None else shape, rows.shape[1])
+    zoom = max(1, 24 // max(height, width))  # so that the seams are thin beside coarse pixels
+    pixels = _mosaic(rows.reshape(-1, height, width).repeat(zoom, 1).repeat(zoom, 2), grid)
+
+    down, across = pixels.shape
+    inches = min(6.5 / across, 5.5 / down, 1 / (zoom * width))  # for each pixel
+    ax = style.new_axes(ax, (max(across * inches, 3) + 0.2, down * inches + 0.5))
+    ax.imshow(pixels, cmap=shades, interpolation="auto")
+    ax.set_axis_off()
+    style.caption(ax, title)
+    return ax
+
+
+def _weights_at(trace: Trace, step: int | None) -> tuple[Array, str]:
+    """The weights after so many steps, and a title that says when."""
+    if step is None:
+        return trace.weights, ""
+    count = whole("step", step, 0, len(trace))
+    return trace.weights_after([count])[0], after(count)
+
+
+def _pictures_in(source: Any) -> Data:
+    """Samples as a Data. One vector is one picture, and a stack of pictures keeps their shape."""
+    if getattr(source, "ndim", 0) == 3:
+        return Data(source.reshape(len(source), -1), image_shape=source.shape[1:])
+    data = data_of(source)
+    return Data(data.samples.T) if data.samples.shape[1] == 1 else data
+
+
+def _mosaic(tiles: Array, grid: Lattice) -> Array:
+    """The pictures in their units' places, with seams of NaN. A line or a ring is set in rows."""
+    if len(grid.shape) == 1:
+        rows = math.ceil(grid.units / max(13, math.ceil(math.sqrt(grid.units))))
+        down, across = np.divmod(np.arange(grid.units), math.ceil(grid.units / rows))
+    else:
+        across, down = cells_of(grid).centers.T
+        if grid.kind == "hexagon":  # its rows overlap, as pictures must not
+            down = grid.cells[:, 0]
+    _, height, width = tiles.shape
+    tops, lefts = 1 + (down * (height + 1)).astype(int), 1 + (across * (width + 1)).astype(int)
+    pixels = np.full((tops.max() + height + 1, lefts.max() + width + 1), np.nan, dtype=np.float32)
+    for top, left, tile in zip(tops, lefts, tiles, strict=True):
+        pixels[top : top + height, left : left + width] = tile
+    return pixels
