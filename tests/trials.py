@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import students
 
 import somteach as st
-from somteach.checking.slips import ARITHMETIC
+from somteach.checking.mistakes.slips import ARITHMETIC
 from somteach.checking.variants import fair_variant
 
 DISTANCE = [

@@ -1,28 +1,30 @@
-"""Checking a hand calculation: follow-through marking, the catalog of mistakes, and the report.
+"""Checking a hand calculation: which figures are right, which follow from an error, and why.
 
-Five ideas carry the whole package.
+People round in different ways, so there is no one answer key. The checker works the problem once
+for each honest *habit* of rounding, such as keeping every digit or carrying two decimals. Each of
+those calculations is a *chain*. A habit has two: its *clean* chain ignores the student's errors,
+and its *own* chain goes on from them. The chains are worked side by side, as the first axis of
+every array.
 
-Stage     One column of a step's figures: the distances, the shares h, the new weights (stages.py).
-Working   All that goes into a stage: x, the weights, the rate... (working.py).
-Mistake   A function that alters a Working, say by setting its rate to 1. The rule's own parts then
-          give the figures of a student who makes that mistake (mistakes*.py).
-Habit     An honest way to round, such as carrying two decimals or every digit (habits.py).
-Chain     The whole calculation as someone with one habit does it. Each habit has an *own* chain,
-          which goes on from the student's errors, and a *clean* one, which never sees them. All
-          chains are worked at once, along the first axis of every array (chains.py).
+A step is judged in *stages*: for a map, the distances, then h, then the new weights. All that goes
+into a stage (x, the weights, the rate...) is a *Working*. At each stage:
 
-A figure that fits a clean chain is correct, and one that fits only an own chain follows. Any other
-is wrong, and is named after the mistakes that reproduce it. To read the code in the order it runs:
+1. Every chain works out its figures.                                    expected/
+2. A written figure is `correct` if a clean chain gives it, `follows` if
+   only an own chain does, and is otherwise `wrong`.                     judging/comparison.py
+3. Each *mistake* alters the Working, say by setting the rate to 1. If
+   the stage then gives the wrong figures, they get the mistake's code.  judging/diagnosis.py
+4. The own chains take up the wrong figures, so one slip costs one cell. judging/comparison.py
 
-    report.check -> chains.follow -> steps.STEPS -> follow.Follower.judge
-                 -> comparison.Comparison, then diagnosis.Examination -> hindsight -> tutor
+Start reading at `check` in report.py, then judging/judge.py. stages.py has each model's stages,
+mistakes/ the catalog, and feedback/ the report's words. variants/ draws fair problems for a class.
 """
 
 from somteach.checking.cells import Cell
-from somteach.checking.habits import has_graded_h
-from somteach.checking.lessons import LESSONS, SLIP
-from somteach.checking.lines import side_by_side
-from somteach.checking.marked_sheet import MARKS
+from somteach.checking.expected.habits import has_graded_h
+from somteach.checking.feedback.lines import side_by_side
+from somteach.checking.feedback.marked_sheet import MARKS
+from somteach.checking.mistakes.lessons import LESSONS, SLIP
 from somteach.checking.report import Report, check
 from somteach.checking.solution import solution_rows
 

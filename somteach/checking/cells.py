@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from somteach.checking.working import Working
+from somteach.checking.expected.working import Working
 from somteach.files.sheet_layout import Place
 
 Verdict = Literal["correct", "follows", "wrong", "blank", "unreadable"]
@@ -32,6 +32,11 @@ class Cell:
     @property
     def place(self) -> Place:
         return Place(self.step, self.unit, self.column, self.sample)
+
+    @property
+    def is_weight(self) -> bool:
+        """Whether the column is one of w1, w2... or of ART1's t1, t2..."""
+        return self.column[1:].isdigit()
 
     @property
     def accepted(self) -> bool:

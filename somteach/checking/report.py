@@ -7,9 +7,9 @@ from functools import cached_property
 from typing import Any
 
 from somteach.checking.cells import Cell, Finding
-from somteach.checking.chains import follow
-from somteach.checking.hindsight import name_recurring_mistakes, name_unseen_mistake
-from somteach.checking.tutor import report_blocks
+from somteach.checking.feedback.tutor import report_blocks
+from somteach.checking.judging.chains import judge_sheet
+from somteach.checking.judging.whole_sheet import name_recurring_mistakes, name_unwritten_mistake
 from somteach.core.errors import InputError, choice, quoted
 from somteach.core.problem import Problem
 from somteach.core.trace import Trace
@@ -58,7 +58,7 @@ class Report:
         """As text, markdown, html, latex or json."""
         if choice("format", format, (*FORMATS, "json")) != "json":
             return render(self.blocks, format, color, page)
-        fields = _JSON_FIELDS + ("sample",) * (self.problem.kind.family == "batch")
+        fields = (*_JSON_FIELDS, "sample") if self.problem.kind.family == "batch" else _JSON_FIELDS
         cells = [{field: getattr(cell, field) for field in fields} for cell in self.cells]
         return json.dumps({"cells": cells})
 
@@ -83,13 +83,13 @@ def check(
     if not isinstance(problem, Problem):
         raise InputError(f"check takes a Problem and then the answers, not {quoted(problem)}.")
     sheet = read_sheet(answers, problem)
-    follower = follow(problem, sheet, marking)
-    name_unseen_mistake(follower, sheet)
-    name_recurring_mistakes(follower)
-    cells, findings = follower.cells, follower.findings
+    judge = judge_sheet(problem, sheet, marking)
+    name_unwritten_mistake(judge, sheet)
+    name_recurring_mistakes(judge)
+    cells, findings = judge.cells, judge.findings
     blank = [(c.step, c.column) for c in cells if c.verdict == "blank" and not c.earns]
     if hint:  # even which cells are blank would show which unit wins
         findings = {}
         cells = [replace(cell, expected=None) for cell in cells if cell.verdict != "blank"]
-    review = tuple(follower.marker.review)
+    review = tuple(judge.marker.review)
     return Report(problem, sheet, tuple(cells), review, hint, tuple(dict.fromkeys(blank)), findings)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from urllib.parse import quote
 
-from somteach.checking.lessons import LESSONS
+from somteach.checking import LESSONS
 from somteach.classroom.marks import GRADED, MISSING, NEEDS_REVIEW, UNREADABLE, Grade, shown
 from somteach.core.errors import counted
 from somteach.explain import html

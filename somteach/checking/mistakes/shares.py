@@ -4,19 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from somteach.checking.altering import Mistake, Ways, mistake
-from somteach.checking.habits import for_each_chain, has_graded_h
-from somteach.checking.mistakes import other_values
-from somteach.checking.working import Working, shares
+from somteach.checking.expected.formulas import lvq1_shares, lvq_pair_shares
+from somteach.checking.expected.habits import has_graded_h
+from somteach.checking.expected.working import Working
+from somteach.checking.mistakes import Ways, mistake
+from somteach.checking.mistakes.schedules import other_values
 from somteach.core.distances import inner
 from somteach.core.lattice import LATTICE_DISTANCES, Lattice
 from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array
-from somteach.core.rules.lvq import lvq1_shares
-
-
-def _is_winner(work: Working) -> Array:
-    return work.net.units == work.winners[:, None]
 
 
 def _squared_distances(work: Working, grid: Lattice | None = None, measure: str = "") -> Array:
@@ -31,16 +27,16 @@ def _cooperating(work: Working, d2: Array, radius: float | None = None, note: st
     return work._replace(h=h, note=note)
 
 
-@mistake("h", evidence="one")
+@mistake("h", needs="one figure")
 def neighbor_missed(work: Working) -> Ways:
-    yield work._replace(h=np.where(_is_winner(work), work.h, 0))
+    yield work._replace(h=np.where(work.is_winner, work.h, 0))
 
 
 @mistake("h")
 def loser_moved(work: Working) -> Ways:
     h = np.where(work.written & (work.h == 0), 1.0, work.h)
     if not work.written[work.winners[0]]:  # in the winner's stead
-        yield work._replace(h=np.where(_is_winner(work), 0, h))
+        yield work._replace(h=np.where(work.is_winner, 0, h))
     yield work._replace(h=h)
 
 
@@ -52,8 +48,9 @@ def h_omitted(work: Working) -> Ways:
 @mistake("h")
 def weight_space_neighborhood(work: Working) -> Ways:
     w = work.weights
-    for center in (w[np.arange(len(w)), work.winners][:, None], np.nan_to_num(work.x)):
-        d2 = np.where(_is_winner(work), 0, inner(w - center, w - center))
+    winners = w[np.arange(len(w)), work.winners][:, None]
+    for center in (winners, np.nan_to_num(work.x)):
+        d2 = np.where(work.is_winner, 0, inner(w - center, w - center))
         yield _cooperating(work, d2)
         if not has_graded_h(work.problem):  # as many neighbors as there should be, but the nearest
             ranks = d2.argsort(axis=1).argsort(axis=1)
@@ -95,12 +92,12 @@ def wrong_radius(work: Working) -> Ways:
         yield _cooperating(work, _squared_distances(work), radius, note)
 
 
-@mistake("h", evidence="one")
+@mistake("h", needs="one figure")
 def leak_missed(work: Working) -> Ways:
-    yield from neighbor_missed.alter(work)
+    yield from neighbor_missed.ways(work)
 
 
-@mistake("h", evidence="one")
+@mistake("h", needs="one figure")
 def not_repelled(work: Working) -> Ways:
     yield work._replace(h=np.abs(work.h))
     yield work._replace(h=np.maximum(work.h, 0))
@@ -108,36 +105,39 @@ def not_repelled(work: Working) -> Ways:
 
 @mistake("h")
 def runner_up_missed(work: Working) -> Ways:
-    h = for_each_chain(lambda winner: lvq1_shares(work.net, winner, work.label), work.winners)
-    yield work._replace(h=h)
+    yield work._replace(h=lvq1_shares(work))
 
 
 @mistake("h")
 def window_ignored(work: Working) -> Ways:
     # With the distances all but equal, and in the same order, any sample is in the window.
-    yield work._replace(h=shares(work._replace(scores=work.scores + 1e3 * work.scores.max())))
+    alike = work._replace(scores=work.scores + 1e3 * work.scores.max())
+    yield work._replace(h=lvq_pair_shares(alike))
 
 
 @mistake("h")
 def window_squared(work: Working) -> Ways:
     if work.problem.distance == "squared":
-        yield work._replace(h=shares(work._replace(scores=work.scores**2)))
+        yield work._replace(h=lvq_pair_shares(work._replace(scores=work.scores**2)))
 
 
-_OF_PAIRS = (not_repelled, runner_up_missed, window_ignored, window_squared, h_omitted, loser_moved)
-OF_SHARES: dict[str, tuple[Mistake, ...]] = {
-    "som": (
-        diagonals,
-        wrapped,
-        wrong_radius,
-        gaussian_width,
-        neighbor_missed,
-        loser_moved,
-        h_omitted,
-        weight_space_neighborhood,
-    ),
-    "competitive": (leak_missed, loser_moved, h_omitted),
-    "lvq1": (not_repelled, loser_moved),
-    "lvq2.1": _OF_PAIRS,
-    "lvq3": _OF_PAIRS,
-}
+OF_MAPS = (
+    diagonals,
+    wrapped,
+    wrong_radius,
+    gaussian_width,
+    neighbor_missed,
+    loser_moved,
+    h_omitted,
+    weight_space_neighborhood,
+)
+OF_COMPETITIVE = (leak_missed, loser_moved, h_omitted)
+OF_LVQ1 = (not_repelled, loser_moved)
+OF_LVQ_PAIRS = (
+    not_repelled,
+    runner_up_missed,
+    window_ignored,
+    window_squared,
+    h_omitted,
+    loser_moved,
+)

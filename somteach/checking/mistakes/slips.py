@@ -13,6 +13,7 @@ def leeway(written: Array | float, unit: Array | float) -> Array:
 
 
 def near(values: Array, written: Array | float, unit: Array | float) -> Array:
+    """Whether each value rounds to what was written. `unit` is 0.01 for two decimals."""
     return np.abs(values - written) <= leeway(written, unit)
 
 
@@ -39,6 +40,7 @@ def slips(right: Array, written: float, decimals: int, typed_decimals: int) -> l
 
 
 def _swaps(value: float, decimals: int) -> list[float]:
+    """The figure with each two neighboring digits exchanged."""
     text = fixed(value, decimals)
     return [
         float(text[:i] + text[i + 1] + text[i] + text[i + 2 :])

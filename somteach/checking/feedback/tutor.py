@@ -4,9 +4,13 @@ from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
 from somteach.checking.cells import Cell
-from somteach.checking.lessons import LESSONS, SLIP
-from somteach.checking.lines import side_by_side
-from somteach.checking.marked_sheet import marked_sheet, steps_in_words, what_was_not_checked
+from somteach.checking.feedback.lines import side_by_side
+from somteach.checking.feedback.marked_sheet import (
+    marked_sheet,
+    steps_in_words,
+    what_was_not_checked,
+)
+from somteach.checking.mistakes.lessons import LESSONS, SLIP
 from somteach.core.errors import counted, listed
 from somteach.explain.arithmetic import show
 from somteach.explain.blocks import Block, Heading, Line, Lines, Text
@@ -15,7 +19,6 @@ if TYPE_CHECKING:
     from somteach.checking.report import Report
 
 MOST_EXPLAINED = 5
-_NAMES = {"h": "share h"}
 # Where to look, for a hint on a figure that no usual mistake explains.
 _REDO = {
     "winner": "Compare your own figures for this step again.",
@@ -33,7 +36,7 @@ def report_blocks(report: "Report") -> list[Block]:
     return [
         *blocks,
         _summary(report),
-        *_errors(report),
+        *_error_blocks(report),
         *_unreadable(report),
         Heading("Your sheet"),
         *marked_sheet(report),
@@ -43,20 +46,22 @@ def report_blocks(report: "Report") -> list[Block]:
 
 
 def _summary(report: "Report") -> Text:
-    tally = Counter(cell.verdict for cell in report.cells)
+    tally = Counter[str](cell.verdict for cell in report.cells)
     right, wrong, follows = tally["correct"], tally["wrong"], tally["follows"]
     if report.ok:
         lead = "All correct." if report.complete else "Correct so far."
         figures = "The one figure" if right == 1 else f"All {right + follows:,} figures"
         return Text(f"{figures} that you wrote {_are(right + follows)} right.", lead, "good")
-    errors = len(_groups(report))
-    parts = [f"{right:,} {_are(right)} correct"] * bool(right)
-    verb = "follows" if follows == 1 else "follow"
-    parts += [f"{wrong:,} {_are(wrong)} wrong"] * bool(wrong)
-    parts += [f"{follows:,} {verb} rightly from an earlier error"] * bool(follows)
-    parts += [f"{tally['unreadable']:,} could not be read"] * bool(tally["unreadable"])
+    phrases = {
+        "correct": f"{_are(right)} correct",
+        "wrong": f"{_are(wrong)} wrong",
+        "follows": f"{'follows' if follows == 1 else 'follow'} rightly from an earlier error",
+        "unreadable": "could not be read",
+    }
+    parts = [f"{tally[v]:,} {phrase}" for v, phrase in phrases.items() if tally[v]]
     total = counted(len(report.cells) - tally["blank"], "figure")
-    lead = f"{errors} things to fix." if errors > 1 else "One thing to fix." if errors else ""
+    errors = len(_errors_in(report))
+    lead = {0: "", 1: "One thing to fix."}.get(errors, f"{errors} things to fix.")
     return Text(f"Of your {total}, {listed(parts)}.", lead, "bad" if wrong else "warning")
 
 
@@ -65,10 +70,10 @@ def _are(count: int) -> str:
 
 
 def _part(cell: Cell) -> str:
-    return "weights" if cell.column[1:].isdigit() else cell.column
+    return "weights" if cell.is_weight else cell.column
 
 
-def _groups(report: "Report") -> list[list[Cell]]:
+def _errors_in(report: "Report") -> list[list[Cell]]:
     """The wrong cells, in order. A named mistake is one error, however often it is made."""
     groups: dict[object, list[Cell]] = defaultdict(list)
     for cell in report.cells:
@@ -82,18 +87,19 @@ def _where(cell: Cell) -> str:
     place = f"step {cell.step:,}" + (f", sample {cell.sample}" if cell.sample else "")
     if cell.column == "winner":
         return f"{place}, the winner"
-    what = f"weight {cell.column}" if _part(cell) == "weights" else _NAMES.get(cell.column)
-    return f"{place}, unit {cell.unit}'s {what or cell.column}"
+    kind = {"weights": "weight ", "h": "share "}.get(_part(cell), "")
+    return f"{place}, unit {cell.unit}'s {kind}{cell.column}"
 
 
-def _errors(report: "Report") -> list[Block]:
-    groups, blocks = _groups(report), list[Block]()
+def _error_blocks(report: "Report") -> list[Block]:
+    groups, blocks = _errors_in(report), list[Block]()
     shown = 1 if report.hint else MOST_EXPLAINED
     for number, cells in enumerate(groups[:shown]):
-        opening = "Then" if number else "Look again at" if report.hint else "The first error is in"
-        blocks.append(Heading(f"{opening} {_where(cells[0])}"))
-        if not number:
-            blocks += _so_far(report, cells[0])
+        if number == 0:
+            opening = "Look again at" if report.hint else "The first error is in"
+            blocks += [Heading(f"{opening} {_where(cells[0])}"), *_so_far(report, cells[0])]
+        else:
+            blocks.append(Heading(f"Then {_where(cells[0])}"))
         blocks += _explained(report, cells)
     if rest := groups[shown:]:
         more = _where(rest[0][0])
@@ -115,8 +121,9 @@ def _so_far(report: "Report", first: Cell) -> list[Block]:
 def _explained(report: "Report", cells: list[Cell]) -> list[Block]:
     first = cells[0]
     finding = report.findings.get(first.place)
-    made = finding.made if finding and finding.made else first.mistakes[:1]
-    made = made if first.mistakes[:1] == made[:1] else first.mistakes[:1]
+    made = first.mistakes[:1]
+    if finding and finding.made[:1] == made:
+        made = finding.made  # which may be two mistakes at once
     blocks: list[Block] = [Text(LESSONS[code].text, f"{LESSONS[code].title}.") for code in made]
     if not made:
         blocks.append(_slip(report, first))
@@ -134,8 +141,10 @@ def _explained(report: "Report", cells: list[Cell]) -> list[Block]:
     if len(cells) > 1:
         where = steps_in_words(cell.step for cell in cells[1:])
         more = counted(len(cells) - 1, "more figure")
-        same = "The same mistake shows in" if made else "This line also has errors in"
-        blocks.append(Text(f"{same} {more}, in {where}." if made else f"{same} {more}."))
+        if made:
+            blocks.append(Text(f"The same mistake shows in {more}, in {where}."))
+        else:
+            blocks.append(Text(f"This line also has errors in {more}."))
     return blocks
 
 
@@ -151,7 +160,7 @@ def _slip(report: "Report", cell: Cell) -> Text:
 
 
 def _comes_after_a_gap(report: "Report", cell: Cell) -> bool:
-    steps = {c.step for c in report.cells if c.verdict != "blank" and _part(c) == "weights"}
+    steps = {c.step for c in report.cells if c.verdict != "blank" and c.is_weight}
     return cell.step > 1 and cell.step - 1 not in steps
 
 
@@ -160,9 +169,9 @@ def _other_roundings(report: "Report", cell: Cell, line: Line) -> list[Block]:
     decimals = report.problem.decimals
     if decimals is None or cell.column == "winner" or cell.column[0] == "t" or not cell.expected:
         return []
-    exact = show(cell.expected or 0.0, decimals)
+    exact = show(cell.expected, decimals)
     ending = line.parts[-1][2:]
-    if ending in (exact, show(cell.expected or 0.0)):
+    if ending in (exact, show(cell.expected)):
         return []
     text = f"That is from your own rounded figures. With every digit carried it is {exact}, "
     return [Text(text + "and either is accepted.", tone="muted")]

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import groupby, pairwise
+from itertools import pairwise
 from string import digits
 from typing import TYPE_CHECKING
 
@@ -54,25 +54,26 @@ def _marked(cell: Cell | None) -> blocks.Cell:
     sign, tone, _ = MARKS[cell.verdict]
     text = cell.text if len(cell.text) <= 16 else cell.text[:15] + "…"
     if cell.column == "winner" and cell.verdict != "unreadable":
-        text = "none" if cell.unit is None else "wins" if cell.text else "(moved)"
+        text = "wins" if cell.text else "(moved)"
+        if cell.unit is None:
+            text = "none"
     return blocks.Cell(f"{text} {sign}", tone)
 
 
 def steps_in_words(steps: Iterable[int]) -> str:
     """ "step 3", or "steps 1 to 4 and 7"."""
-    numbers = sorted(set(steps))
-    groups = groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
-    runs = [[number for _, number in group] for _, group in groups]
-    return _runs_in_words([range(run[0], run[-1] + 1) for run in runs])
+    runs: list[range] = []
+    for step in sorted(set(steps)):
+        first = runs.pop().start if runs and runs[-1].stop == step else step
+        runs.append(range(first, step + 1))
+    return _runs_in_words(runs)
 
 
 def _runs_in_words(runs: list[range]) -> str:
-    words = [
-        word
-        for run in runs
-        for word in ([f"{run[0]:,} to {run[-1]:,}"] if len(run) > 2 else [f"{n:,}" for n in run])
-    ]
-    return f"step{'s' * (sum(map(len, runs)) > 1)} {listed(words, most=6)}"
+    words = []
+    for run in runs:
+        words += [f"{run[0]:,} to {run[-1]:,}"] if len(run) > 2 else [f"{n:,}" for n in run]
+    return f"{'steps' if sum(map(len, runs)) > 1 else 'step'} {listed(words, most=6)}"
 
 
 def what_was_not_checked(report: "Report") -> list[Block]:

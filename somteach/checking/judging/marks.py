@@ -3,10 +3,10 @@
 import numpy as np
 
 from somteach.checking.cells import Verdict
-from somteach.checking.diagnosis import Diagnosis
-from somteach.checking.figures import Figures
-from somteach.checking.slips import ARITHMETIC
-from somteach.checking.working import Working
+from somteach.checking.expected.working import Working
+from somteach.checking.judging.diagnosis import Diagnosis
+from somteach.checking.judging.figures import Figures
+from somteach.checking.mistakes.slips import ARITHMETIC
 from somteach.core.numbers import Array, ordinal
 from somteach.files.sheet_layout import Place
 
@@ -18,24 +18,26 @@ class Marker:
         self.marking = marking
         self.ended = False  # what follows from errors earns nothing more
         self.skipped = False  # the work was plainly not done, so nor does what is right by chance
-        self.idle: set[tuple[int, int]] = set()  # steps and units with h or y wrongly made 0
+        self.zeroed: set[tuple[int, int]] = set()  # the step and unit of an h or y wrongly made 0
         self.review: list[str] = []
 
     def pays(self, place: Place, verdict: Verdict) -> bool:
         if verdict == "follows":
-            return not self.ended and place[:2] not in self.idle
+            return not self.ended and (place.step, place.unit) not in self.zeroed
         return verdict == "correct" and not self.skipped
 
     def look_at(self, stage: str, work: Working, figures: Figures, diagnosis: Diagnosis) -> None:
+        """See whether a stage's wrong figures end the marks."""
         if not self.marking or not diagnosis.codes:
             return
-        step = ordinal(work.index)
-        unexplained, wrong = np.zeros((2, *figures.values.shape), dtype=bool)
-        for cell, codes in diagnosis.codes.items():
-            guessed = figures.typed_decimals[cell] < 1 and set(codes) <= set(ARITHMETIC)
-            wrong[cell], unexplained[cell] = True, guessed or not codes
-            if stage in ("h", "output") and figures.values[cell] == 0:
-                self.idle.add((step, ordinal(cell[0])))
+        step = ordinal(work.step)
+        wrong, unexplained = np.zeros_like(figures.written), np.zeros_like(figures.written)
+        for spot, codes in diagnosis.codes.items():
+            # A whole number is a guess, though it may look like the right figure cut short.
+            guessed = figures.typed_decimals[spot] < 1 and set(codes) <= set(ARITHMETIC)
+            wrong[spot], unexplained[spot] = True, guessed or not codes
+            if stage in ("h", "output") and figures.values[spot] == 0:
+                self.zeroed.add((step, ordinal(spot[0])))
         if stage != "weights":
             if _mostly(unexplained, figures.written):
                 self._end(f"most of step {step}'s {stage} column fits no known mistake")
@@ -46,11 +48,7 @@ class Marker:
             whose = f"unit {ordinal(unit)}'s weights in step {step}"
             if shortcut := _shortcut(figures, unit, wrong[unit], work):
                 self._end(f"{whose} are {shortcut}, which makes later steps trivial")
-                # Leaving out the rate honestly gives this step's own sample, and no other.
-                named = [found for (row, _), found in diagnosis.codes.items() if row == unit]
-                self.skipped |= not any(
-                    "rate-omitted" in c and "wrong-sample" not in c for c in named
-                )
+                self.skipped |= not _only_left_out_the_rate(diagnosis, unit)
             elif _mostly(unexplained[unit], figures.written[unit]):
                 self._end(f"most of {whose} fit no known mistake")
 
@@ -65,24 +63,36 @@ def _mostly(some: Array, written: Array) -> bool:
     return bool(some.sum() > max(written.sum() / 2, 1))
 
 
+def _only_left_out_the_rate(diagnosis: Diagnosis, unit: int) -> bool:
+    """That honest mistake gives a copy of this step's own sample, and of no other."""
+    named = [codes for (row, _), codes in diagnosis.codes.items() if row == unit]
+    return any("rate-omitted" in codes and "wrong-sample" not in codes for codes in named)
+
+
 def _shortcut(figures: Figures, unit: int, wrong: Array, work: Working) -> str:
-    row, written = figures.values[unit], figures.written[unit]
-    is_art = work.problem.kind.family == "art"
-    if is_art and _is_another_sample(row[: len(work.x)], work) and wrong[: len(work.x)].sum() > 1:
+    """What a unit's weights are, if they are a way to skip the work."""
+    written = figures.written[unit]
+    values, is_art = figures.values[unit, written], work.problem.kind.family == "art"
+    bottom_up = slice(len(work.x))
+    if (
+        is_art
+        and wrong[bottom_up].sum() > 1
+        and _is_a_sample(figures.values[unit, bottom_up], work)
+    ):
         return "a copy of a sample"
     if 2 * wrong.sum() < written.sum():
         return ""
-    if written.sum() < 2 and figures.typed_decimals[unit].max() > 0 and row[written].any():
-        return ""  # a lone figure may equal a sample's by chance
-    if not row[written].any():
+    if not values.any():
         return "all zeros"
+    if len(values) == 1 and figures.typed_decimals[unit].max() > 0:
+        return ""  # a lone figure may equal a sample's by chance
     if is_art:  # whose templates are meant to be like the samples
         return ""
-    if (work.problem.samples[:, written] == row[written]).all(axis=1).any():
+    if (work.problem.samples[:, written] == values).all(axis=1).any():
         return "a copy of a sample"
-    return "whole numbers" if not (row[written] % 1).any() else ""
+    return "" if (values % 1).any() else "whole numbers"
 
 
-def _is_another_sample(weights: Array, work: Working) -> bool:
+def _is_a_sample(weights: Array, work: Working) -> bool:
     """Whether ART1's weights are a sample, and not one that is just a template left undivided."""
     return bool((work.problem.samples == weights).all(axis=1).any() and (weights > work.x).any())

@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from somteach.checking import mistakes
 from somteach.checking.cells import Cell, Finding
-from somteach.checking.slips import near
+from somteach.checking.expected.formulas import batch_totals, rate_times_h
+from somteach.checking.expected.working import Working
+from somteach.checking.mistakes.slips import near
+from somteach.checking.mistakes.updates import keep_change, reverse_change, whole_sample
 from somteach.checking.stages import STAGES
-from somteach.checking.working import DECAYS, Working, batch_totals, rate_times_h
 from somteach.core.models import NO_WINNER
-from somteach.core.numbers import index_of, ordinal
+from somteach.core.numbers import Array, index_of, ordinal
 from somteach.core.rules.art1 import art1, art1_search
+from somteach.core.rules.pca import DECAYS
 from somteach.core.step import Step
 from somteach.explain import worked_line
 from somteach.explain.arithmetic import show, shown_features, summed, symbol, worked, wrapped
@@ -27,22 +29,30 @@ _ROOTED = {("squared", 0.5): "euclidean", ("euclidean", 2): "squared"}
 def side_by_side(cell: Cell, finding: Finding) -> list[Line]:
     """What the student did, marked ✗, and then what was needed, marked ✓."""
     right = _right_lines(cell, finding.right)
-    line = _their_line(cell, finding)
-    written = cell.text.replace("-", "−")
-    if line is None:
-        theirs = Line(right[-1].name, (f"= {written}",), "what you wrote")
-        if cell.column == "winner":
-            how = "what you marked" if cell.text else "the unit that you moved"
-            theirs = Line("winner", (f"= {_unit(cell.unit)}",), how)
-        elif cell.column.startswith("t"):
-            theirs = replace(theirs, name=symbol("t", *_indices(cell)))
+    theirs = _their_line(cell, finding)
+    if theirs is None:
+        theirs = _what_was_written(cell, right[-1].name)
+    elif _ends_in(theirs, cell):
+        theirs = replace(theirs, note="your line")
     else:
-        same = _ends_in(line, cell)
-        theirs = replace(line, note="your line" if same else f"your line: you wrote {written}")
+        theirs = replace(theirs, note=f"your line: you wrote {_text(cell)}")
     return [
         replace(theirs, name=f"✗ {theirs.name}", tone="bad"),
         *(replace(line, name=f"✓ {line.name}", tone="good") for line in right),
     ]
+
+
+def _what_was_written(cell: Cell, name: str) -> Line:
+    if cell.column == "winner":
+        how = "what you marked" if cell.text else "the unit that you moved"
+        return Line("winner", (f"= {_unit(cell.unit)}",), how)
+    if cell.column.startswith("t"):  # the right line has the whole template
+        name = symbol("t", *_indices(cell))
+    return Line(name, (f"= {_text(cell)}",), "what you wrote")
+
+
+def _text(cell: Cell) -> str:
+    return cell.text.replace("-", "−")
 
 
 def _ends_in(line: Line, cell: Cell) -> bool:
@@ -57,11 +67,7 @@ def _unit(number: float | None) -> str:
 
 def _indices(cell: Cell) -> tuple[int, int]:
     """The cell's unit and, for a weight, its feature."""
-    return index_of(cell.unit or 1), index_of(int(cell.column[1:])) if _is_weight(cell) else 0
-
-
-def _is_weight(cell: Cell) -> bool:
-    return cell.column[1:].isdigit()
+    return index_of(cell.unit or 1), index_of(int(cell.column[1:])) if cell.is_weight else 0
 
 
 def _is_score(cell: Cell, work: Working) -> bool:
@@ -77,7 +83,7 @@ def _right_lines(cell: Cell, work: Working) -> list[Line]:
     if cell.column == "winner" and problem.kind.family == "art":
         return [*_search(work, chain), Line("winner", (f"= {_unit(cell.expected)}",))]
     line = worked_line(step, unit, cell.column)
-    if not (problem.normalize and _is_weight(cell) and (step.h is None or step.h[unit])):
+    if not (problem.normalize and cell.is_weight and (step.h is None or step.h[unit])):
         return [line]
     raw = [worked_line(step, unit, f"w{ordinal(i)}") for i in shown_features(len(step.before[0]))]
     updated = STAGES[problem.model][-1].work_out(work._replace(normalize=False))
@@ -90,36 +96,43 @@ def _search(work: Working, chain: int) -> list[Line]:
     problem, scores, matches = work.problem, work.scores[chain], work.h[chain]
     winner, resets = art1_search(scores, matches, problem.vigilance)
     vigilance = f"the vigilance, {show(problem.vigilance)}"
-    return [
-        Line(
-            f"unit {ordinal(unit)}:",
-            tuple(
-                f"{name} {show(figures[unit], problem.decimals)}"
-                for name, figures in (("score", scores), ("and match", matches))
-            ),
-            f"{'reaches' if unit == winner else 'reset: below'} {vigilance}",
-        )
-        for unit in (*resets[:6], winner)
-        if unit is not None
-    ]
+    lines = []
+    for unit in resets[:6] if winner is None else (*resets[:6], winner):
+        score, match = show(scores[unit], problem.decimals), show(matches[unit], problem.decimals)
+        note = f"reaches {vigilance}" if unit == winner else f"reset: below {vigilance}"
+        lines.append(Line(f"unit {ordinal(unit)}:", (f"score {score}", f"and match {match}"), note))
+    return lines
 
 
 def _as_step(work: Working, chain: int) -> Step:
+    """One chain as a Step, for `explain` to write lines from. It has no new weights."""
     problem, state = work.problem, work.weights[chain]
     winner, h, distances = (
         None if part is None else part[chain] for part in (work.winners, work.h, work.scores)
     )
     detail: Any = None
     if problem.kind.family == "art":
-        detail = art1(work.net, state, work.x, None)[4]
+        *_, detail = art1(work.net, state, work.x, None)
     elif work.sample is None:
-        detail, h = batch_totals(work, chain), None
+        detail = batch_totals(work, chain)
     if winner is not None and not winner.ndim:
         winner = None if winner == NO_WINNER else int(winner)
     before = state[:, : problem.samples.shape[1]]
-    radius = work.radius if "radius" in problem.kind.keys else None
-    given = (problem, work.index, work.sample, work.x, work.rate, radius, before, winner, h)
-    return Step(*given, before, before, detail, distances)
+    return Step(
+        problem=problem,
+        index=work.step,
+        sample=work.sample,
+        x=work.x,
+        rate=work.rate,
+        radius=work.radius if "radius" in problem.kind.keys else None,
+        before=before,
+        winner=winner,
+        h=h,
+        updated=before,
+        after=before,
+        detail=detail,
+        _distances=distances,
+    )
 
 
 def _their_line(cell: Cell, finding: Finding) -> Line | None:
@@ -129,10 +142,10 @@ def _their_line(cell: Cell, finding: Finding) -> Line | None:
         return None
     if _is_score(cell, work):
         return _their_distance(work, chain, _indices(cell)[0])
-    if _is_weight(cell) and work.problem.kind.family == "prototype" and not work.normalize:
+    if cell.is_weight and work.problem.kind.family == "prototype" and not work.normalize:
         return _their_move(work, chain, *_indices(cell))
-    if _is_weight(cell) and work.problem.kind.family == "pca":
-        model = _MODEL_OF_DECAY.get(work.pull) if work.pull else work.problem.model
+    if cell.is_weight and work.problem.kind.family == "pca":
+        model = _MODEL_OF_DECAY.get(work.decay) if work.decay else work.problem.model
         if model and not (work.finish or work.normalize) and (work.h == work.scores).all():
             step = replace(_as_step(work, chain), problem=work.problem.replace(model=model))
             return worked_line(step, _indices(cell)[0], cell.column)
@@ -153,7 +166,7 @@ def _their_distance(work: Working, chain: int, unit: int) -> Line | None:
     return replace(distance_line(theirs, x, w, unit), name=score_symbol(problem, unit))
 
 
-def _signed_line(work: Working, x: Any, w: Any, unit: int) -> Line:
+def _signed_line(work: Working, x: Array, w: Array, unit: int) -> Line:
     if work.measure == "w − x":
         x, w = w, x
     known = ~np.isnan(x + w)
@@ -162,7 +175,7 @@ def _signed_line(work: Working, x: Any, w: Any, unit: int) -> Line:
         total = summed((f"({x[i]} − {wrapped(w[i])})" for i in shown_features(len(x))), len(x))
         return total if work.power == 1 else f"({total})²"
 
-    def evaluate(x: Any, w: Any) -> float:
+    def evaluate(x: Array, w: Array) -> float:
         return (x - w).sum() ** work.power
 
     name = score_symbol(work.problem, unit)
@@ -170,16 +183,14 @@ def _signed_line(work: Working, x: Any, w: Any, unit: int) -> Line:
 
 
 def _their_move(work: Working, chain: int, unit: int, feature: int) -> Line | None:
-    w, x, h = (
-        work.weights[chain, unit, feature],
-        work.x[feature],
-        rate_times_h(work)[1][chain, unit],
-    )
-    h = -h if (work.finish is mistakes.reverse_change) != (work.rate < 0) else h
-    keeps, subtracts = work.finish is not mistakes.keep_change, work.pull is None
-    plain = work.finish in (None, mistakes.reverse_change, mistakes.keep_change)
-    if not (work.rate and plain and work.pull in (None, mistakes.whole_sample)) or np.isnan(x):
+    w, x = work.weights[chain, unit, feature], work.x[feature]
+    has_usual_ending = work.finish in (None, reverse_change, keep_change)
+    if not (work.rate and has_usual_ending and work.gap in (None, whole_sample)) or np.isnan(x):
         return None
+    h = rate_times_h(work)[1][chain, unit]
+    if (work.finish is reverse_change) != (work.rate < 0):
+        h = -h
+    keeps, subtracts = work.finish is not keep_change, work.gap is None  # the old weight
     if keeps and subtracts:
         return update_line(work.problem, w, x, abs(work.rate), h, unit, feature)
 
@@ -187,8 +198,9 @@ def _their_move(work: Working, chain: int, unit: int, feature: int) -> Line | No
         change = f"{wrapped(share)} × {f'({x} − {wrapped(w)})' if subtracts else wrapped(x)}"
         return f"{w} + {change}" if keeps else change
 
-    def evaluate(w: Any, x: Any, share: Any) -> float:
-        return w * keeps + share * (x - w * subtracts)
+    def evaluate(w: Array, x: Array, share: Array) -> float:
+        change = share * (x - w if subtracts else x)
+        return float(w + change if keeps else change)
 
     operands = (w, x, abs(work.rate) * h)
     return worked(symbol("w", unit, feature), write, evaluate, operands, work.problem.decimals)

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from somteach.checking.slips import leeway
+from somteach.checking.expected.habits import FEWEST_DECIMALS
+from somteach.checking.mistakes.slips import leeway
 from somteach.core.numbers import Array
 from somteach.files.sheet_layout import Figure, Place
 
-FEWEST_DECIMALS = 2
 _BLANK = Figure("")
 
 
@@ -42,6 +42,11 @@ class Figures:
     def near(self, values: Array) -> Array:
         """For each of the stacked results, which figures are its values, rounded."""
         return np.abs(values - self.values) <= self._leeway
+
+    def close_to(self, values: Array) -> Array:
+        """Which figures are so close to some chain's value that rounding might be the cause."""
+        reach = 3 * self.last_place + 0.1 * np.abs(values)
+        return (np.abs(values - self.values) <= reach).any(axis=0)
 
     def fit(self, values: Array) -> Array:
         """Which figures are near their value in any of the stacked results."""

@@ -1,17 +1,16 @@
 """What makes a variant unfair: a close call, a dull run, or mistakes that would not show."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from somteach.checking.chains import Chains
-from somteach.checking.figures import FEWEST_DECIMALS
-from somteach.checking.follow import Follower
-from somteach.checking.habits import habits_for
+from somteach.checking.expected.habits import FEWEST_DECIMALS, habits_for
+from somteach.checking.expected.working import Working
+from somteach.checking.judging.chains import Chains
+from somteach.checking.judging.judge import Judge
 from somteach.checking.stages import STAGES
-from somteach.checking.working import Working
 from somteach.core.network import Network
 from somteach.core.numbers import Array
 from somteach.core.problem import Problem
@@ -19,13 +18,12 @@ from somteach.core.rules.som import Outcome
 
 MARGIN = 5  # units of the last decimal, by which a winner must lead
 WINDOW_MARGIN = 0.02
-MAIN_MISTAKES = frozenset(
-    {
-        *("root-taken", "root-omitted", "absolute-differences", "signed-differences"),
-        *("dot-product", "sign-reversed", "rate-omitted", "rate-swapped", "change-only"),
-        *("weight-not-subtracted", "not-updated", "not-divided", "decay-omitted", "decay-added"),
-    }
-)
+# The mistakes that must give different figures from one another, and from the right answer.
+MAIN_MISTAKES = {
+    "root-taken", "root-omitted", "absolute-differences", "signed-differences", "dot-product",
+    "sign-reversed", "rate-omitted", "rate-swapped", "change-only", "weight-not-subtracted",
+    "not-updated", "not-divided", "decay-omitted", "decay-added",
+}  # fmt: skip
 RIGHT = "the right answer"
 
 
@@ -43,29 +41,29 @@ def close_calls(net: Network, scores: Array, places: int = 1) -> Array:
     return (ranked[..., 1:] - ranked[..., :-1] < margin_of(net.problem)).any(axis=-1)
 
 
-class Course(NamedTuple):
-    """How a step went: a sample whose case is too close to call, and what the step has to teach."""
+class Look(NamedTuple):
+    """What one step of a draw is like."""
 
-    doubtful: int | None
-    events: set[Any]
+    too_close: int | None = None  # a sample whose case is too close to call
+    winners: Collection[int] = ()
+    teaches: bool = False  # an LVQ unit is pushed away, or an ART1 unit is reset
 
 
-def _prototype(net: Network, w: Array, x: Array, sample: int, outcome: Outcome) -> Course:
+def _prototype(net: Network, w: Array, x: Array, sample: int, outcome: Outcome) -> Look:
     distances, winner, h, _, pair = outcome
-    close = close_calls(net, distances, 2 if pair else 1)
-    if close or (pair and abs(pair.ratio - pair.threshold) < WINDOW_MARGIN):
-        return Course(sample, set())
-    return Course(
-        None, {winner, "repelled"} if net.problem.unit_labels and h.min() < 0 else {winner}
-    )
+    at_window_edge = pair and abs(pair.ratio - pair.threshold) < WINDOW_MARGIN
+    if at_window_edge or close_calls(net, distances, 2 if pair else 1):
+        return Look(too_close=sample)
+    return Look(winners=[winner], teaches=bool(net.problem.unit_labels and h.min() < 0))
 
 
-def _batch(net: Network, w: Array, x: Array, sample: int, outcome: Outcome) -> Course:
+def _batch(net: Network, w: Array, x: Array, sample: int, outcome: Outcome) -> Look:
+    _, winners, *_ = outcome
     close = close_calls(net, net.compare(x[:, None], w)[1])
-    return Course(int(close.argmax()) if close.any() else None, set(outcome[1].tolist()))
+    return Look(int(close.argmax()) if close.any() else None, winners.tolist())
 
 
-def _art(net: Network, w: Array, x: Array, sample: int, outcome: Outcome) -> Course:
+def _art(net: Network, w: Array, x: Array, sample: int, outcome: Outcome) -> Look:
     scores, winner, _, _, search = outcome
     tried, margin = list(search.tried), margin_of(net.problem)
     # Units that are exactly alike, as all unused ones are, tie whatever the rounding.
@@ -73,24 +71,23 @@ def _art(net: Network, w: Array, x: Array, sample: int, outcome: Outcome) -> Cou
     close = (np.abs(scores[tried, None] - scores) < margin) & ~alike
     gaps = np.abs(search.matches[tried] - net.problem.vigilance)
     if close.any() or ((gaps > 1e-9) & (gaps < margin / MARGIN)).any():
-        return Course(sample, set())
-    return Course(None, {"no unit" if winner is None else winner, *["reset"] * len(search.resets)})
+        return Look(too_close=sample)
+    return Look(winners=[] if winner is None else [winner], teaches=bool(search.resets))
 
 
-COURSES: dict[str, Callable[[Network, Array, Array, int, Outcome], Course]] = {
+LOOKS: dict[str, Callable[[Network, Array, Array, int, Outcome], Look]] = {
     "prototype": _prototype,
     "batch": _batch,
-    "pca": lambda *_: Course(None, set()),
+    "pca": lambda *_: Look(),
     "art": _art,
 }
 
 
 def honest_workings(problem: Problem) -> Iterator[Working]:
     """Each step under every honest habit, with its winners and shares."""
-    habits = habits_for(problem, decimals_of(problem))
-    follower, chains = Follower(problem, habits, marking=False), Chains(problem, habits)
+    chains = Chains(Judge(problem, habits_for(problem, decimals_of(problem))))
     for _ in range(problem.steps):
-        yield chains.step(follower)
+        yield chains.take_step()
 
 
 def habits_agree(work: Working) -> bool:
@@ -111,12 +108,12 @@ def confusions(step: Working) -> set[tuple[str, str]]:
     for stage in STAGES[step.problem.model]:
         by_sample = step.sample is None and stage.name == "distance"
         work = step._replace(sample=0, x=step.x[0]) if by_sample else step
-        main = [mistake for mistake in stage.mistakes if mistake.code in MAIN_MISTAKES]
-        ways = {m.code: way for m in main if (way := next(m.alter(work), None))}
-        if ways:
-            ways = {RIGHT: work} | ways
-            results = np.array([stage.work_out(way)[0].ravel() for way in ways.values()])
-            gaps = np.abs(results[:, None] - results).max(axis=2) * 10.0**work.habits.decimals
-            pairs = combinations(enumerate(ways), 2)
-            alike |= {(first, second) for (i, first), (j, second) in pairs if gaps[i, j] < 2}
+        workings = {RIGHT: work}
+        for mistake in stage.mistakes:
+            if mistake.code in MAIN_MISTAKES and (way := next(mistake.ways(work), None)):
+                workings[mistake.code] = way
+        results = {code: stage.work_out(way)[0] for code, way in workings.items()}
+        for first, second in combinations(results, 2):
+            if np.abs(results[first] - results[second]).max() * 10.0**work.habits.decimals < 2:
+                alike.add((first, second))
     return alike

@@ -1,16 +1,15 @@
-"""Fair variants of a problem: the same settings and shape, with other samples and weights."""
+"""Drawing a template's numbers again and again, until a draw is fair."""
 
 from collections import Counter
 from collections.abc import Collection, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from somteach.checking import fairness
-from somteach.checking.chains import LISTED_CELLS, STEPS_BY_HAND
-from somteach.checking.drawing import grids
-from somteach.checking.lessons import LESSONS
+from somteach.checking.judging.chains import LISTED_CELLS, STEPS_BY_HAND
+from somteach.checking.variants import fairness
+from somteach.checking.variants.drawing import grids
 from somteach.core.chance import sample_order
 from somteach.core.errors import InputError, counted
 from somteach.core.loop import first_state
@@ -23,7 +22,7 @@ from somteach.files.sheets import cells_in_a_step
 EFFORT = 20_000  # steps that may be tried for one variant
 FULL_CHECK = 40  # what it costs, in steps, to follow a promising draw under every habit
 PATIENCE = 12  # single samples that are drawn again before everything is
-PROBES = 8
+PROBES = 8  # draws that must all hide a mistake, for the settings to get the blame
 GROWTH = 10  # how much larger than the template's a variant's weights may become
 
 _REASONS = {
@@ -44,46 +43,6 @@ def variant_key(problem: Problem) -> bytes:
     return problem.samples.tobytes() + np.ascontiguousarray(first_state(problem)).tobytes()
 
 
-def fair_variant(template: Problem, seed: int, taken: Collection[Problem | bytes] = ()) -> Problem:
-    """The template with new numbers, on the grid and in the range of its own.
-
-    Every honest way of rounding gives the same winners, two or more units win, and the main
-    mistakes give different figures. It is none of `taken`. A seed always gives the same variant.
-    """
-    if any(isinstance(other, Problem) for other in taken):
-        taken = {variant_key(other) if isinstance(other, Problem) else other for other in taken}
-    words = [seed >> shift & 0xFFFFFFFF for shift in range(0, max(int(seed).bit_length(), 1), 32)]
-    return _search(template).find(np.random.RandomState(words), taken)
-
-
-def variant_notes(template: Problem) -> list[str]:
-    """What an instructor should know about every variant of this template."""
-    search, notes = _search(template), []
-    rates = {rate for _, rate, _ in search.schedule}
-    hidden = [code for first, code in sorted(search.hidden) if first == fairness.RIGHT]
-    for code in hidden:
-        cause = "these settings"
-        if code.startswith("rate") or code == "not-updated":
-            cause = f"a rate of {trimmed(search.schedule[0][1])}"
-        when = " in the first step" if len(rates) > 1 else ""
-        notes.append(
-            f"With {cause}, the mistake {code} (“{LESSONS[code].title}”) gives the right answer"
-            f"{when}, so it cannot be seen."
-            + (" A rate such as 0.4 or 0.6 would show it." if code.startswith("rate") else "")
-        )
-    if template.decimals is None:
-        notes.append(
-            "The problem asks for no precision, so each figure is judged at the decimals written, "
-            "and never fewer than 2. Add decimals = 2 to hold everyone to the same."
-        )
-    return notes
-
-
-@lru_cache(maxsize=8)
-def _search(template: Problem) -> "Search":
-    return Search(template)
-
-
 class Search:
     """Draws variants of one template, and knows what can be asked of them."""
 
@@ -95,16 +54,17 @@ class Search:
                 f"{counted(template.units, 'unit')} on {counted(len(template.samples), 'sample')} "
                 "are too much to work by hand. Use fewer."
             )
-        self.template, (self.samples, self.weights) = template, grids(template)
+        self.template = template
+        self.sample_grid, self.weight_grid = grids(template)
         order = sample_order(template.order, len(template.samples), template.steps, template.seed)
-        parts = (order, *rates_and_radii(template.plan, 0, template.steps))
-        self.schedule = list(zip(*(part.tolist() for part in parts), strict=True))
+        rates, radii = rates_and_radii(template.plan, 0, template.steps)
+        self.schedule = list(zip(order.tolist(), rates.tolist(), radii.tolist(), strict=True))
         trace = template.run(progress=False)
         self.largest = GROWTH * max(np.abs(trace.state).max(), np.nanmax(np.abs(template.samples)))
-        course = self._course(template.samples, first_state(template))
-        self.lessons = {e for step in course for e in step.events if e in ("repelled", "reset")}
+        own_run = self._run(template.samples, first_state(template))
+        self.must_teach = any(look.teaches for look, _ in own_run)
         shown = len(template.samples) if template.kind.family == "batch" else len(set(order))
-        self.winners = 0 if template.kind.family == "pca" else min(2, template.units, shown)
+        self.fewest_winners = 0 if template.kind.family == "pca" else min(2, template.units, shown)
 
     @cached_property
     def hidden(self) -> set[tuple[str, str]]:
@@ -116,16 +76,17 @@ class Search:
         return set.intersection(*found)
 
     def find(self, random: np.random.RandomState, taken: Collection[Any]) -> Problem:
+        """A fair variant, or an error that names the fault on which most effort was spent."""
         faults: Counter[str] = Counter()
-        effort, retries, doubtful = 0, 0, None
+        effort, retries, too_close = 0, 0, None
         with np.errstate(all="ignore"):
             while effort < EFFORT:
-                if doubtful is None or retries == PATIENCE * len(self.template.samples):
+                if too_close is None or retries == PATIENCE * len(self.template.samples):
                     (samples, state), retries = self._draw(random), 0
                 else:  # most of the draw was fine, so only the sample at fault is drawn again
-                    self._draw_sample(samples, doubtful, random)
+                    self._draw_sample(samples, too_close, random)
                     retries += 1
-                fault, doubtful, steps = self._screen(samples, state)
+                fault, too_close, steps = self._screen(samples, state)
                 effort += 1 + steps
                 if not fault:
                     problem = self._problem(samples, state)
@@ -139,47 +100,48 @@ class Search:
 
     def _draw(self, random: np.random.RandomState) -> tuple[Array, Array]:
         template = self.template
-        samples: Array = np.full(template.samples.shape, np.inf)
+        samples: Array = np.full(template.samples.shape, np.inf)  # like no sample that is drawn
         for sample in range(len(samples)):
             self._draw_sample(samples, sample, random)
         if template.top_down is None:
-            return samples, self.weights.draw(template.units, random)
+            return samples, self.weight_grid.draw(template.units, random)
         # ART1's two matrices belong together, so they only have their features shuffled.
         features = random.permutation(template.samples.shape[1])
         return samples, np.hstack([template.weights[:, features], template.top_down[:, features]])
 
     def _draw_sample(self, samples: Array, index: int, random: np.random.RandomState) -> None:
         """Fill in one sample: if the grid allows, one that is new and not all zeros."""
-        rows = self.samples.draw(8, random)
+        rows = self.sample_grid.draw(8, random)
         usable = rows.any(axis=1)
         new = usable & ~(rows[:, None] == samples).all(axis=2).any(axis=1)
-        row = rows[(2 * new + usable).argmax()] if usable.any() else self.samples.high
+        choices = rows[new] if new.any() else rows[usable]
+        row = choices[0] if len(choices) else self.sample_grid.high
         samples[index] = np.where(np.isnan(self.template.samples[index]), np.nan, row)
 
-    def _course(self, samples: Array, state: Array) -> Iterator[fairness.Course]:
+    def _run(self, samples: Array, state: Array) -> Iterator[tuple[fairness.Look, Array]]:
         """Run the template's rule on other numbers, which is cheaper than making them a Problem."""
         problem = self.template
-        net, judge = problem.network, fairness.COURSES[problem.kind.family]
+        net, look_at = problem.network, fairness.LOOKS[problem.kind.family]
         for sample, rate, radius in self.schedule:
             x = samples if problem.kind.family == "batch" else samples[sample]
             label = problem.labels[sample] if problem.labels else None
-            outcome = problem.kind.rule(net, state, x, label, rate, radius)
-            course = judge(net, state, x, sample, outcome)
-            state = tidied(net, outcome[2], state, outcome[3])
-            yield (
-                course if np.abs(state).max() <= self.largest else fairness.Course(None, {"large"})
-            )
+            _, _, h, new, _ = outcome = problem.kind.rule(net, state, x, label, rate, radius)
+            look = look_at(net, state, x, sample, outcome)
+            state = tidied(net, h, state, new)
+            yield look, state
 
     def _screen(self, samples: Array, state: Array) -> tuple[str, int | None, int]:
         """What is wrong with the exact run, the sample to blame, and how many steps that took."""
-        events: set[Any] = set()
-        for steps, course in enumerate(self._course(samples, state), 1):
-            if course.doubtful is not None:
-                return "close", course.doubtful, steps
-            events |= course.events
-        winners = sum(isinstance(event, int) for event in events)
-        dull = winners < self.winners or not self.lessons <= events
-        return "large" if "large" in events else "dull" if dull else "", None, len(self.schedule)
+        winners, teaches = set[int](), False
+        for steps, (look, after) in enumerate(self._run(samples, state), 1):
+            if not np.abs(after).max() <= self.largest:
+                return "large", None, steps
+            if look.too_close is not None:
+                return "close", look.too_close, steps
+            winners.update(look.winners)
+            teaches |= look.teaches
+        is_dull = len(winners) < self.fewest_winners or (self.must_teach and not teaches)
+        return "dull" if is_dull else "", None, len(self.schedule)
 
     def _problem(self, samples: Array, state: Array) -> Problem:
         template = self.template
@@ -194,12 +156,13 @@ class Search:
         return template.replace(samples=samples, units_in="columns" if turned else None, **keys)
 
     def _fault(self, problem: Problem, taken: Collection[Any]) -> str:
+        """What is wrong with a draw that passed the screen, if anything."""
         key = variant_key(problem)
         if key in taken or key == variant_key(self.template):
             return "taken"
         for work in fairness.honest_workings(problem):
             if not fairness.habits_agree(work):
                 return "close"
-            if work.index == 0 and fairness.confusions(work) - self.hidden:
+            if work.step == 0 and fairness.confusions(work) - self.hidden:
                 return "hidden"
         return ""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from somteach.checking.variants.fairness import decimals_of
 from somteach.core.numbers import Array, round_by_hand
 from somteach.core.problem import Problem
 
@@ -22,11 +23,12 @@ class Grid:
     def draw(self, rows: int, random: np.random.RandomState) -> Array:
         scale = 10.0**self.decimals
         low, high = np.round(self.low * scale), np.round(self.high * scale)
-        values = (low + np.floor(random.random_sample((rows, len(low))) * (high - low + 1))) / scale
+        above_low = np.floor(random.random_sample((rows, len(low))) * (high - low + 1))
+        values = (low + above_low) / scale
         if self.unit_length:
             lengths = np.linalg.norm(values, axis=1, keepdims=True)
             return round_by_hand(values / np.where(lengths > 0, lengths, 1), self.decimals)
-        return values + 0.0
+        return values + 0.0  # with no −0
 
 
 def grids(template: Problem) -> tuple[Grid, Grid]:
@@ -41,10 +43,7 @@ def grids(template: Problem) -> tuple[Grid, Grid]:
 
 def _grid(matrix: Array, both: Array, template: Problem) -> Grid:
     known = matrix[~np.isnan(matrix)]
-    fitting = (
-        d for d in range(PRINTED_DECIMALS + 1) if np.allclose(known, known.round(d), 0, 1e-9)
-    )
-    decimals = next(fitting, 2 if template.decimals is None else template.decimals)
+    decimals = _typed_decimals(known, decimals_of(template))
     # Features of quite different sizes, such as a height and a weight, each keep their own range.
     sizes = np.abs(np.nan_to_num(both)).max(axis=0)
     by_feature = template.scale != "none" or sizes.max() > 10 * sizes.min() > 0
@@ -54,5 +53,12 @@ def _grid(matrix: Array, both: Array, template: Problem) -> Grid:
         for extreme in (np.nanmin, np.nanmax)
     )
     lengths = np.linalg.norm(matrix, axis=1)
-    unit_length = decimals > 0 and np.allclose(lengths, 1, 0, min(10.0**-decimals * 2, 0.02))
+    unit_length = decimals > 0 and np.abs(lengths - 1).max() <= min(10.0**-decimals * 2, 0.02)
     return Grid(low, high, decimals, bool(unit_length))
+
+
+def _typed_decimals(values: Array, otherwise: int) -> int:
+    for decimals in range(PRINTED_DECIMALS + 1):
+        if np.abs(values - values.round(decimals)).max() <= 1e-9:
+            return decimals
+    return otherwise

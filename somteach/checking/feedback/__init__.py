@@ -1,0 +1,1 @@
+"""The verdicts put into words for the student. Start at tutor.py."""
