@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from somteach.core import limits, measures
-from somteach.core.errors import InputError
+from somteach.core.errors import InputError, quoted
 from somteach.core.loop import Diverged
 from somteach.core.numbers import Array, fixed, trimmed
 from somteach.core.problem import Problem, problem_and_length
@@ -105,6 +105,8 @@ def sweep(
         raise InputError(
             f"{problem.kind.title} makes no map whose errors could be compared. Use st.explore."
         )
+    if not callable(picture):
+        raise InputError(f"picture is {quoted(picture)}. Give a function, as st.plot.u_matrix is.")
     if rates is None and radii is None:
         rates = USUAL_RATES if "rate" in problem.kind.keys else None
         radii = (0, 1, max(2, max(problem.shape) // 2)) if "radius" in problem.kind.keys else None

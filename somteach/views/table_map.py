@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from somteach.core import maps
+from somteach.core import limits, maps
 from somteach.core.data import Data
 from somteach.core.errors import InputError, counted, listed
 from somteach.core.fit import Fitted, fit
 from somteach.core.models import NO_WINNER
 from somteach.core.numbers import Array, ordinal
+from somteach.core.settings import whole
 from somteach.explain import render
 from somteach.explain.blocks import Block, Text
 from somteach.explain.map_summary import map_blocks
@@ -35,6 +36,8 @@ def map_table(
 ) -> list[Block]:
     """Fit a map to a table, write its results into a new folder, and return the summary."""
     folder = _empty_folder(table, out)
+    if clusters is not None:
+        clusters = whole("--clusters", clusters, 1, limits.UNITS)
     data = read_data(table, label, id, decimal, keep_empty=True)
     trace = fit(data, **keys)
     of_unit = maps.unit_clusters(trace, clusters)
@@ -66,17 +69,15 @@ def _empty_folder(table: str | Path, out: str | Path | None) -> Path:
 
 def _clusters(trace: Fitted, of_unit: Array, asked: int | None) -> str:
     sizes = np.bincount(of_unit[trace.clusters]).tolist()
-    text = (
-        f"The units fall into {counted(len(sizes), 'cluster')}, of "
-        f"{listed(f'{size:,}' for size in sizes)} sample{'s' * (sizes != [1])}."
-    )
+    samples = listed(f"{size:,}" for size in sizes) + (" sample" if sizes == [1] else " samples")
+    text = f"The units fall into {counted(len(sizes), 'cluster')}, of {samples}."
     return text if asked else f"{text} That is a suggestion: --clusters gives another number."
 
 
 def _row_columns(trace: Fitted, data: Data, of_unit: Array) -> Columns:
     winners = trace.predict(data)
     distances = [float(f"{distance:.6g}") for distance in maps.familiarity(trace, data)]
-    blank = np.array(None)
+    placed = winners != NO_WINNER  # a row with no values has no unit
     found = [
         *_places(trace, winners),
         ("cluster", ordinal(of_unit[winners]).tolist()),
@@ -86,7 +87,7 @@ def _row_columns(trace: Fitted, data: Data, of_unit: Array) -> Columns:
         ("row", data.rows),
         ("id", data.ids),
         ("label", data.labels),
-        *((name, np.where(winners == NO_WINNER, blank, values)) for name, values in found),
+        *((name, np.where(placed, values, np.array(None))) for name, values in found),
     ]
 
 

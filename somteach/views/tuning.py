@@ -6,6 +6,8 @@ from typing import Any
 from somteach.core.problem import Problem
 from somteach.core.settings import Setting, rescaled
 
+SCHEDULED = ("rate", "radius")
+
 
 def peak(problem: Problem, key: str) -> float:
     """The highest value that "rate" or "radius" is given, which is usually where it starts."""
@@ -14,28 +16,24 @@ def peak(problem: Problem, key: str) -> float:
 
 
 def retuned(problem: Problem, values: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys that give a problem these values. A schedule is scaled to its new peak.
+    """The keys that give a problem these values. A schedule is scaled to its new peak."""
+    peaks = {k: v for k, v in values.items() if k in SCHEDULED and v != peak(problem, k)}
+    others = {k: v for k, v in values.items() if k not in SCHEDULED and v != getattr(problem, k)}
+    if "neighborhood" in others and not peak(problem, "radius"):
+        peaks.setdefault("radius", 0.0)  # a named neighborhood needs its radius spelled out
+    if not peaks:
+        return others
 
-    A rate or radius that was 0 throughout has no shape to keep, and becomes the plain number.
-    """
-    changes = {
-        key: value
-        for key, value in values.items()
-        if value != (peak(problem, key) if key in ("rate", "radius") else getattr(problem, key))
-    }
-    wanted = {key: changes.pop(key) for key in ("rate", "radius") if key in changes}
-    if "neighborhood" in changes and not peak(problem, "radius"):
-        wanted.setdefault("radius", 0.0)  # a named neighborhood needs its radius spelled out
+    def scaled(settings: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: _scaled(settings.get(key), peak(problem, key), peaks[key]) for key in peaks}
 
-    def scaled(key: str, setting: Setting | None) -> Any:
-        if key not in wanted:
-            return setting
-        top = peak(problem, key)
-        return rescaled(setting or 0.0, wanted[key] / top) if top else wanted[key]
+    own = {key: value for key in SCHEDULED if (value := getattr(problem, key)) is not None}
+    if not problem.phases:
+        return others | scaled(own)
+    phases = [own | dict(phase) for phase in problem.phases]  # a phase falls back on the problem's
+    return others | {"phases": [phase | scaled(phase) for phase in phases]}
 
-    if not problem.phases or not wanted:
-        return changes | {key: scaled(key, getattr(problem, key)) for key in wanted}
-    shared = {key: getattr(problem, key) for key in ("rate", "radius")}
-    shared = {key: value for key, value in shared.items() if value is not None}
-    phases = [dict.fromkeys(wanted) | shared | dict(phase) for phase in problem.phases]
-    return changes | {"phases": [{key: scaled(key, p[key]) for key in p} for p in phases]}
+
+def _scaled(setting: Setting | None, old_peak: float, new_peak: float) -> Setting:
+    """One that was 0 throughout has no shape to keep, and becomes the plain number."""
+    return rescaled(setting or 0.0, new_peak / old_peak) if old_peak else new_peak

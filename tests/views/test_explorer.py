@@ -148,6 +148,33 @@ def test_a_run_that_blows_up_says_so_and_shows_what_came_before():
     assert (explorer.error, explorer.step.number) == ("", 40)
 
 
+def test_the_slider_ends_where_a_run_blew_up_and_the_step_comes_back_after():
+    explorer = st.explore(st.examples.oja().replace(epochs=10, rate=0.5), step=20)
+    slider, rate = explorer.controls["step"], explorer.controls["rate"]
+    rate.value = 8
+    assert slider.value == slider.max == len(explorer.trace) < 20
+    assert f"of {slider.max}" in shown(explorer)
+    rate.value = 0.1
+    assert (explorer.step.number, slider.value, slider.max) == (20, 20, 40)
+
+
+def test_values_from_code_may_be_spelled_as_people_do():
+    explorer = st.explore(st.examples.neighbors())
+    explorer.set(
+        learning_rate=0.2, neighborhood="Gaussian", picture="u-matrix", step="last", unit=2
+    )
+    step = explorer.step
+    assert (step.number, step.rate, step.problem.neighborhood) == (3, 0.2, "gaussian")
+
+
+@pytest.mark.parametrize("values", [{"rate": 5}, {"step": 9}, {"neighborhood": "round"}])
+def test_a_value_that_a_control_cannot_take_is_refused_and_moves_nothing(values):
+    explorer = st.explore(st.examples.neighbors())
+    with pytest.raises(st.InputError, match=next(iter(values))):
+        explorer.set(radius=2, **values)
+    assert explorer.controls["radius"].value == 1
+
+
 def test_an_unexpected_error_shows_in_the_widget(monkeypatch):
     explorer = st.explore(st.examples.fausett())
     monkeypatch.setattr(slides, "encoded", lambda *_, **__: {}["<b>"])

@@ -1,20 +1,29 @@
-"""A control for each setting that a student can change."""
+"""A control for each setting that a student can change, and the values that each can take."""
 
 import math
 import re
+from collections.abc import Collection
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
+import traitlets
 
+from somteach.core.errors import choice, folded
 from somteach.core.lattice import Lattice
 from somteach.core.neighborhoods import NEIGHBORHOODS
 from somteach.core.numbers import index_of
 from somteach.core.problem import Problem
-from somteach.core.settings import whole
+from somteach.core.settings import flag, number, whole
 from somteach.views.tuning import peak
 
 SHARES = ("vigilance", "leak", "window", "epsilon")
+
+
+class StepSlider(widgets.IntSlider):
+    """A slider whose moves are not echoed to the browser, where they would delay the picture."""
+
+    value = traitlets.CInt(0).tag(sync=True, echo_update=False)
 
 
 def controls_for(problem: Problem) -> dict[str, Any]:
@@ -38,6 +47,34 @@ def controls_for(problem: Problem) -> dict[str, Any]:
     }
 
 
+def control_named(name: str, names: Collection[str]) -> str:
+    """The control that a lesson means. The rate goes by its key or by its label."""
+    key = "rate" if folded(str(name)) == "learningrate" else name
+    return choice("A control of this widget", key, names)
+
+
+def chosen_controls(wanted: Collection[str], names: Collection[str]) -> list[str]:
+    """The controls that a lesson asks to show: one name, or several."""
+    wanted = [wanted] if isinstance(wanted, str) else wanted
+    return [control_named(name, names) for name in wanted]
+
+
+def accepted(name: str, control: Any, value: Any) -> Any:
+    """A value from code, checked. A slider would quietly take the nearest one in its range."""
+    if hasattr(control, "options"):
+        return choice(name, value, control.options)
+    if isinstance(control, widgets.IntSlider):
+        return whole(name, value, control.min, control.max)
+    if isinstance(control, widgets.FloatSlider):
+        return number(name, value, control.min, control.max)
+    return str(value) if isinstance(control, widgets.Text) else flag(name, value)
+
+
+def step_number(step: int | str, total: int) -> int:
+    """A step given by its number, or as "last"."""
+    return total if folded(str(step)) == "last" else whole("step", step, 1, total)
+
+
 def unit_typed(text: str, grid: Lattice) -> int | None:
     """The index of the unit that a student typed, by its number or by its row and column."""
     words = re.findall(r"[^\s,;()]+", text)
@@ -52,7 +89,8 @@ def unit_typed(text: str, grid: Lattice) -> int | None:
 
 def slider(label: str, value: float, top: float, step: float) -> widgets.FloatSlider:
     places = max(0, round(-math.log10(step)))
-    places += round(value, places) != value
+    if round(value, places) != value:  # the problem's own value may be finer than a notch
+        places += 1
     return widgets.FloatSlider(
         value, min=0, max=top, step=step, description=label, readout_format=f".{places}f"
     )

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from somteach.core.errors import choice, counted, folded
+from somteach.core.errors import counted
 from somteach.core.problem import Problem, problem_and_length
 from somteach.core.trace import Trace
 from somteach.explain.parts import hand_sized
 from somteach.views.tuning import retuned
-from somteach.views.widgets.controls import controls_for
-from somteach.views.widgets.player import Player, Recipe, Values
+from somteach.views.widgets.controls import chosen_controls, controls_for
+from somteach.views.widgets.player import Player
+from somteach.views.widgets.recipe import Recipe, Values
 from somteach.views.widgets.takeaway import code_for
 
 
@@ -46,10 +47,3 @@ def explore(
         picks_a_unit = arithmetic and not hand_sized(problem)
         controls = [name for name in names if name != "unit" or picks_a_unit]
     return Player(recipe, chosen_controls(controls, names), trace, step, picture, arithmetic)
-
-
-def chosen_controls(controls: Sequence[str], names: Sequence[str]) -> list[str]:
-    """The controls that a lesson asks for. The rate goes by its key or by its label."""
-    wanted = [controls] if isinstance(controls, str) else controls
-    keys = ("rate" if folded(str(name)) == "learningrate" else name for name in wanted)
-    return [choice("A control of this widget", key, names) for key in keys]

@@ -1,70 +1,55 @@
 """The widget behind `explore` and `playground`: it plays a run, and reruns it on any change."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from functools import partial
 from html import escape
-from importlib.resources import files
 from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-import traitlets
 
-from somteach.core.errors import InputError, choice, counted
-from somteach.core.loop import Diverged
+from somteach.core.errors import InputError, counted
 from somteach.core.numbers import ordinal, trimmed
-from somteach.core.problem import Problem
-from somteach.core.settings import whole
 from somteach.core.step import Step
-from somteach.core.trace import Trace, train
+from somteach.core.trace import Trace
 from somteach.explain.parts import hand_sized
 from somteach.views import readout
 from somteach.views.canvas import Canvas, encoded, picture_named, pictures_of
 from somteach.views.drawing.backdrop import NUMBERED
 from somteach.views.drawing.scene import pause_between, spaced_steps
-from somteach.views.readout import Gauges, Readout
-from somteach.views.widgets.controls import unit_typed
-from somteach.views.widgets.slides import Slides, Wish
+from somteach.views.widgets.controls import (
+    StepSlider,
+    accepted,
+    control_named,
+    step_number,
+    unit_typed,
+)
+from somteach.views.widgets.recipe import Recipe, is_slow, run_while_finite
+from somteach.views.widgets.slides import LARGE_MAP, Slides, Wish
 from somteach.views.widgets.takeaway import takeaway_html
-from somteach.views.widgets.widget import Messages, button, card, classed, mimebundle, row
-
-Values = Mapping[str, Any]
+from somteach.views.widgets.widget import (
+    Messages,
+    button,
+    card,
+    classed,
+    mimebundle,
+    row,
+    stylesheet,
+)
 
 PLAYED_STEPS = 150  # of a longer run, Play shows this many
-SLOW = 0.08  # seconds: a run that takes longer says that it is working
-STYLE = readout.STYLE + files(__package__).joinpath("player.css").read_text(encoding="utf-8")
-
-
-class StepSlider(widgets.IntSlider):
-    """A slider whose moves are not echoed to the browser, where they would delay the picture."""
-
-    value = traitlets.CInt(0).tag(sync=True, echo_update=False)
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """A family of problems: its controls, and the problem and the code for their values."""
-
-    title: str
-    subtitle: str
-    controls: Mapping[str, Any]
-    problem: Callable[[Values], Problem]
-    code: Callable[[Values], str]
-    gauges: Gauges | None = None
-    presets: Mapping[str, Values] | None = None  # a button for each set of values
+STYLE = readout.STYLE + stylesheet("player.css")
 
 
 class Player:
     """A run on screen. It shows itself in a notebook, and keeps up with its controls.
 
-    `problem`, `trace` and `step` are those shown now; `error` is the message shown, if any.
-    `controls` has each ipywidget by name, and `widget` is the whole.
+    `problem`, `trace` and `step` are those shown now (the last two are None until a run has
+    worked); `error` is the message shown, if any. `controls` has each ipywidget by name, and
+    `widget` is the whole.
     """
-
-    problem: Problem
-    trace: Trace
-    step: Step
 
     def __init__(
         self,
@@ -75,33 +60,64 @@ class Player:
         picture: str | None = None,
         arithmetic: bool = True,
     ) -> None:
-        self._recipe, self._arithmetic, self._messages = recipe, arithmetic, Messages()
-        self._first = self._shown_values = self._values()
-        self.problem = recipe.problem(self._first)
+        self._recipe, self._arithmetic, self._given = recipe, arithmetic, trace
+        self._first_values = self._shown_values = recipe.values()
+        self.problem = recipe.problem(self._first_values)
+        self.trace: Trace | None = None
+        self.step: Step | None = None
         self._resumed = 0 if trace is None else len(trace) - self.problem.steps
-        self._given, self._trouble, self._quiet = trace, "", False
-        total = self.problem.steps + self._resumed
-        number = total if step == "last" else whole("step", step, 1, total)
+        self._total = self.problem.steps + self._resumed
+        # The step asked for. It outlasts a run that blows up before reaching it.
+        self._wanted = step_number(step, self._total)
+        self._trouble = ""  # with the last run; it stays on show until the next
+        self._quiet = False
+
         chosen = picture_named(picture, self.problem)
         self.controls = {
-            "step": StepSlider(number, min=1, max=total, description="step"),
+            "step": StepSlider(self._wanted, min=1, max=self._total, description="step"),
             **recipe.controls,
             "picture": widgets.ToggleButtons(options=pictures_of(self.problem), value=chosen),
             "unit": widgets.Text(description="also work out unit", continuous_update=False),
             "code": widgets.ToggleButton(description="Code"),
         }
+        self._messages = Messages()
         self._play = widgets.Play(show_repeat=False)
         self._image = widgets.Image(format="jpeg")
-        self._numbers, self._code, self._total = (widgets.HTML() for _ in range(3))
+        self._numbers, self._code, self._length = (widgets.HTML() for _ in range(3))
         # Text in a small network must be crisp. A big map is played fast, at the screen's size.
         units = self.problem.units
-        self._canvas = Canvas(dpi=200 if units <= NUMBERED else 135 if units <= 400 else 112)
+        self._canvas = Canvas(dpi=200 if units <= NUMBERED else 135 if units <= LARGE_MAP else 112)
         self.widget = self._laid_out(shown)
 
         self._play.observe(self._on_play, "value")
         for name, control in self.controls.items():
-            control.observe(lambda _, name=name: self._update(name in recipe.controls), "value")
+            control.observe(partial(self._on_change, name), "value")
         self._update(rerun=True)
+
+    @property
+    def error(self) -> str:
+        return self._messages.error
+
+    @property
+    def code(self) -> str:
+        """Python that makes the problem shown now."""
+        return self._recipe.code(self._shown_values)
+
+    def set(self, **values: Any) -> None:
+        """Move several controls, and run once: `set(rate=0.3, radius=1)`."""
+        named = {control_named(name, self.controls): value for name, value in values.items()}
+        step = named.pop("step", None)
+        moves = {name: accepted(name, self.controls[name], value) for name, value in named.items()}
+        if step is not None:
+            self._wanted = step_number(step, moves.get("steps", self._total))
+        with self._quietly():
+            for name, value in moves.items():
+                self.controls[name].value = value
+        self._update(rerun=self._recipe.values() != self._shown_values or bool(self._trouble))
+
+    def reset(self) -> None:
+        """Put the settings back as they were. The step stays."""
+        self.set(**self._first_values)
 
     def _laid_out(self, shown: Collection[str]) -> widgets.VBox:
         recipe, step = self._recipe, self.controls["step"]
@@ -116,7 +132,7 @@ class Player:
         )
         settings = some(*recipe.controls)
         presets = [
-            button(name, lambda values=values: self.set(**values))  # type: ignore[misc]
+            button(name, partial(self.set, **values))
             for name, values in (recipe.presets or {}).items()
         ]
         reset = [button("Reset", self.reset)] if settings else []
@@ -125,7 +141,7 @@ class Player:
             self._play,
             button("Next", lambda: self._go(step.value + 1), primary=True),
             step,
-            self._total,
+            self._length,
         ]
         left = widgets.VBox([*some("picture"), self._image, *some("unit")])
         stage = row(classed(left, "st-left"), classed(self._numbers, "st-right"))
@@ -142,107 +158,84 @@ class Player:
         parts += [self._code, self._messages.widget, classed(stage, "st-stage")]
         return card(*parts, style=STYLE)
 
-    @property
-    def error(self) -> str:
-        return self._messages.error
-
-    def set(self, **values: Any) -> None:
-        """Move several controls, and run once: `set(rate=0.3, radius=1)`."""
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        """What the block sets on the controls does not count as a student's move."""
         self._quiet = True
         try:
-            for name, value in values.items():
-                self.controls[choice("The control", name, self.controls)].value = value
+            yield
         finally:
             self._quiet = False
-            self._update(rerun=self._values() != self._shown_values or bool(self._trouble))
-
-    def reset(self) -> None:
-        """Put the settings back as they were. The step stays."""
-        self.set(**self._first)
-
-    def _values(self) -> Values:
-        return {name: control.value for name, control in self._recipe.controls.items()}
 
     def _go(self, number: int) -> None:
         self.controls["step"].value = number  # the slider keeps it within the run
 
     def _on_play(self, change: Any) -> None:
-        if not self._quiet:
+        if not self._quiet and self.trace is not None:
             self._go(self._played[change.new])
 
-    def _update(self, rerun: bool) -> None:
+    def _on_change(self, name: str, change: Any) -> None:
         if self._quiet:
             return
-        self._quiet = True  # what this sets on the controls must not set it off again
-        try:
-            with self._messages.catching():
-                if rerun:
-                    self._rerun()
+        if name == "step":
+            self._wanted = change.new
+        self._update(rerun=name in self._recipe.controls)
+
+    def _update(self, rerun: bool) -> None:
+        with self._quietly(), self._messages.catching():
+            if rerun:
+                self._rerun()
+            if self._trouble:
+                self._messages.fail(self._trouble)
+            if self.trace is not None:
+                self._go(self._wanted)
                 self._draw()
-        finally:
-            self._quiet = False
 
     def _rerun(self) -> None:
-        values, step = self._values(), self.controls["step"]
-        stale = " The last run that worked is still shown." * hasattr(self, "trace")
-        self._trouble = (
-            f"The run did not finish.{stale}"  # unless it does, as it may be interrupted
-        )
+        values = self._recipe.values()
+        stale = "" if self.trace is None else " The last run that worked is still shown."
+        self._trouble = f"The run did not finish.{stale}"  # in case it is interrupted
         try:
             problem = self._recipe.problem(values)
             total = problem.steps + self._resumed
-            slow = _seconds(problem, total) > SLOW
-            if self._given is not None and values == self._first:
-                self.trace, self._trouble = self._given, ""
+            if self._given is not None and values == self._first_values:
+                trace, self._trouble = self._given, ""
             else:
-                self.trace, self._trouble = self._run(problem, total, slow)
+                if is_slow(problem, total):
+                    self._messages.busy(f"Working: running {counted(total, 'step')}…")
+                trace, self._trouble = run_while_finite(problem, total)
         except InputError as error:
             self._trouble = f"{error}{stale}"
             return
-        self.problem, self._shown_values = problem, values
-        beside = Readout(self.trace, self._recipe.gauges)
+        if self._wanted == self._total:  # the end of a run stays its end
+            self._wanted = total
+        self.problem, self.trace, self._total, self._shown_values = problem, trace, total, values
+        beside = readout.Readout(trace, self._recipe.gauges)
         self._slides = Slides(beside, self._canvas, self._arithmetic)
-        self._played = spaced_steps(total, PLAYED_STEPS)
+        self._fit_controls(len(trace))
+
+    def _fit_controls(self, length: int) -> None:
+        """Make the controls suit the problem shown, and a run of this length."""
+        self.controls["step"].max = length
+        self._length.value = f'<span class="st-muted">of {length:,}</span>'
+        self._played = spaced_steps(length, PLAYED_STEPS)
         self._play.max = len(self._played) - 1
         self._play.interval = pause_between(len(self._played))
-        at_end = step.value == step.max
-        step.max, self._total.value = total, f'<span class="st-muted">of {total:,}</span>'
-        step.value = total if at_end else step.value
-        in_place = ", or row, column" if len(problem.shape) == 2 else ""
-        self.controls["unit"].placeholder = f"1 to {problem.units}{in_place}"
+        in_place = ", or row, column" if len(self.problem.shape) == 2 else ""
+        self.controls["unit"].placeholder = f"1 to {self.problem.units}{in_place}"
         for control in self._recipe.controls.values():
             if isinstance(control, widgets.FloatSlider):
-                control.continuous_update = not slow
-
-    def _run(self, problem: Problem, total: int, slow: bool) -> tuple[Trace, str]:
-        """The run, or as much of it as came before it blew up, with the reason."""
-        if slow:
-            self._messages.busy(f"Working: running {counted(total, 'step')}…")
-        try:
-            return train(problem, total, progress=False), ""
-        except Diverged as error:
-            if (last := error.step - 1) == 0:
-                raise
-            trouble = f"{error} The run is shown up to step {last:,}."
-            return train(problem, last, progress=False), trouble
+                control.continuous_update = not is_slow(self.problem, self._total)
 
     def _draw(self) -> None:
-        if self._trouble:
-            self._messages.fail(self._trouble)
-        if not hasattr(self, "trace"):
-            return
-        number, picked = self.controls["step"].value, self._picked()
-        wish = Wish(min(number, len(self.trace)), self.controls["picture"].value, picked)
+        number = self.controls["step"].value
+        wish = Wish(number, self.controls["picture"].value, self._picked())
         self.step, self._image.value, self._numbers.value = self._slides.get(wish)
+        # ipywidgets 7 calls it _playing.
         if not getattr(self._play, "playing", getattr(self._play, "_playing", False)):
             self._play.value = bisect_right(self._played, number) - 1
         wanted = self.controls["code"].value
         self._code.value = takeaway_html(self.problem, self.code) if wanted else ""
-
-    @property
-    def code(self) -> str:
-        """Python that makes the problem shown now."""
-        return self._recipe.code(self._shown_values)
 
     def _picked(self) -> int | None:
         try:
@@ -252,29 +245,27 @@ class Player:
             return None
 
     def __repr__(self) -> str:
-        """The same on every machine: a long run's last digits are not, so they are left out."""
-        if not hasattr(self, "step"):
+        if self.step is None:
             return f"<{self._recipe.title}: {self.error}>"
-        step = self.step
-        facts = [f"step {step.number:,} of {self.controls['step'].max:,}"]
-        settings = {"learning rate": step.rate, "radius": step.radius}
-        facts += [f"{k} {readout.short(v)}" for k, v in settings.items() if v is not None]
-        if isinstance(step.winner, int):
-            facts.append(f"unit {ordinal(step.winner)} wins")
-        if step.after.size <= 24 and np.abs(step.after).max() < 1e4:
-            rows = (" ".join(trimmed(weight, 4) for weight in unit) for unit in step.after)
-            facts.append(f"weights [{'; '.join(rows)}]")
-        return f"<{self._recipe.title}: {', '.join(facts)}>" + f"\n{self.error}" * bool(self.error)
+        text = f"<{self._recipe.title}: {_facts(self.step, self.controls['step'].max)}>"
+        return f"{text}\n{self.error}" if self.error else text
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         still = None
-        if hasattr(self, "step"):
+        if self.trace is not None and self.step is not None:
             picture = self.controls["picture"].value
             still = encoded(Canvas(100, titled=True).frame(self.trace, self.step, picture), "png")
         return mimebundle(self.widget, repr(self), still)
 
 
-def _seconds(problem: Problem, steps: int) -> float:
-    """Roughly how long a run takes."""
-    samples = len(problem.samples) if problem.kind.family == "batch" else 1
-    return steps * (2e-5 + 3e-9 * problem.weights.size * samples)
+def _facts(step: Step, length: int) -> str:
+    """A step in words that are the same on every machine, as a large map's last digits are not."""
+    facts = [f"step {step.number:,} of {length:,}"]
+    settings = {"learning rate": step.rate, "radius": step.radius}
+    facts += [f"{k} {readout.short(v)}" for k, v in settings.items() if v is not None]
+    if isinstance(step.winner, int):
+        facts.append(f"unit {ordinal(step.winner)} wins")
+    if step.after.size <= 24 and np.abs(step.after).max() < 1e4:
+        rows = (" ".join(trimmed(weight, 4) for weight in unit) for unit in step.after)
+        facts.append(f"weights [{'; '.join(rows)}]")
+    return ", ".join(facts)

@@ -7,17 +7,17 @@ import ipywidgets as widgets
 
 from somteach import datasets
 from somteach.core import measures
-from somteach.core.errors import choice
+from somteach.core.chance import STARTS
 from somteach.core.lattice import LATTICES
 from somteach.core.neighborhoods import NEIGHBORHOODS
 from somteach.core.problem import Problem
-from somteach.core.settings import named, number, whole
+from somteach.core.settings import named
 from somteach.core.step import Step
 from somteach.core.trace import Trace
 from somteach.views.drawing.scene import stopped
-from somteach.views.widgets.controls import menu, slider
-from somteach.views.widgets.explorer import chosen_controls
-from somteach.views.widgets.player import Player, Recipe, Values
+from somteach.views.widgets.controls import accepted, chosen_controls, menu, slider
+from somteach.views.widgets.player import Player
+from somteach.views.widgets.recipe import Recipe, Values
 from somteach.views.widgets.takeaway import call
 
 # Each is a function in `st.datasets`, and what to give it.
@@ -60,24 +60,9 @@ def playground(
 
     Other keywords set where the controls begin: `playground(data="ring", lattice="line")`.
     """
-    values = FIRST | named("The playground", first, tuple(FIRST))
-    menus: dict[str, Any] = {
-        "data": DATA,
-        "lattice": LATTICES,
-        "neighborhood": NEIGHBORHOODS,
-        "start": ("random", "samples", "pca"),
-        "decay": ("geometric", "linear", "none"),
-    }
-    made = {key: menu(key, each, choice(key, values[key], each)) for key, each in menus.items()}
-    decay = made.pop("decay")  # it belongs beside the two settings that it acts on
-    made |= {
-        "rate": slider("learning rate", number("rate", values["rate"], 0, 1), 1, 0.01),
-        "radius": slider("radius", number("radius", values["radius"], 0, 20), 20, 0.1),
-        "decay": decay,
-        "size": _whole_slider("size", values, 2, 30, 1),
-        "steps": _whole_slider("steps", values, 100, 20_000, 100),
-        "seed": _whole_slider("seed", values, 0, 99, 1),
-    }
+    made = _controls()
+    for name, value in named("The playground", first, tuple(FIRST)).items():
+        made[name].value = accepted(name, made[name], value)
     names = ["step", *made, "picture", "unit", "code", "presets"]
     shown = chosen_controls(names if controls is None else controls, names)
     presets = {name: FIRST | changes for name, changes in PRESETS.items()}
@@ -87,9 +72,27 @@ def playground(
     return Player(recipe, shown, None, step, picture, arithmetic)
 
 
-def _whole_slider(key: str, values: Values, low: int, high: int, step: int) -> widgets.IntSlider:
-    value = whole(key, values[key], low, high)
-    return widgets.IntSlider(value, low, high, step, description=key, continuous_update=False)
+def _controls() -> dict[str, Any]:
+    def pick(name: str, options: Any) -> widgets.Dropdown:
+        return menu(name, options, FIRST[name])
+
+    def count(name: str, low: int, high: int, step: int = 1) -> widgets.IntSlider:
+        return widgets.IntSlider(
+            FIRST[name], low, high, step, description=name, continuous_update=False
+        )
+
+    return {
+        "data": pick("data", DATA),
+        "lattice": pick("lattice", LATTICES),
+        "neighborhood": pick("neighborhood", NEIGHBORHOODS),
+        "start": pick("start", STARTS),
+        "rate": slider("learning rate", FIRST["rate"], 1, 0.01),
+        "radius": slider("radius", FIRST["radius"], 20, 0.1),
+        "decay": pick("decay", ("geometric", "linear", "none")),
+        "size": count("size", 2, 30),
+        "steps": count("steps", 100, 20_000, 100),
+        "seed": count("seed", 0, 99),
+    }
 
 
 def _keys(values: Values) -> dict[str, Any]:

@@ -7,10 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from somteach.checking import LESSONS, Cell, Report, check
-from somteach.checking.habits import has_graded_h
-from somteach.checking.lessons import SLIP
-from somteach.checking.lines import side_by_side
+from somteach.checking import LESSONS, SLIP, Cell, Report, check, has_graded_h, side_by_side
 from somteach.core.errors import counted, quoted
 from somteach.core.loop import first_state
 from somteach.core.numbers import Array, index_of
@@ -31,6 +28,7 @@ from somteach.files.sheet_layout import (
 )
 
 FAULTY = ("wrong", "unreadable")
+_HOW = "Type each figure and press Tab or Enter. A unit that does not move may stay empty."
 _TITLES = {"distance": "Distances", "output": "Outputs", "score": "Scores", "match": "Matches"}
 # For each column, the part of the problem's statement that says how to work it out.
 _RULES = {"distance": "Winner.", "score": "Winner.", "winner": "Winner.", "h": "Neighborhood."}
@@ -86,6 +84,16 @@ def sections(problem: Problem) -> list[Section]:
     ]
 
 
+def _rule_for(problem: Problem, box: Box) -> str:
+    """The sentences of the problem's statement that say how to work out a box."""
+    rules = {block.lead: block.text for block in problem_blocks(problem) if isinstance(block, Text)}
+    is_search = box.column == "winner" and problem.kind.family == "art"
+    leads = ["Update." if is_search else _RULES.get(box.column, "Update.")]
+    if box.column in weight_columns(problem):
+        leads.append("Neighborhood.")
+    return " ".join(rules[lead] for lead in leads if lead in rules) or rules["Update."]
+
+
 def _box_of(cell: Cell) -> Box:
     return Box(cell.column, None if cell.column == "winner" else cell.unit, cell.sample)
 
@@ -106,10 +114,11 @@ class Attempt:
 
     @cached_property
     def report(self) -> Report:
-        figures = (self._figure(*key, text) for key, text in self.typed.items())
+        figures = (self._figure(step, box, text) for (step, box), text in self.typed.items())
         return check(self.problem, Sheet(dict(filter(None, figures))))
 
     def _figure(self, step: int, box: Box, text: str) -> tuple[Place, Figure] | None:
+        """What is typed in a box as an entry of an answer sheet, or None if it is blank."""
         place, units = Place(step, box.unit, box.column, box.sample), self.problem.units
         nobody = box.column == "winner" and text.strip().lower() in ("none", "no unit")
         if nobody and self.problem.kind.family == "art":
@@ -194,25 +203,21 @@ class Attempt:
                 return [Text(fault, f"{str(box).capitalize()}:", "bad")]
             return [Text(f"Look again at {box}, or ask for a hint.", "Not yet.", "bad")]
         if state == "blank":
-            how = (
-                "Type each figure and press Tab or Enter. A unit that does not move may stay empty."
-            )
-            return [Text(how, tone="muted")]
+            return [Text(_HOW, tone="muted")]
         if box:
-            return [
-                Text("Go on: there is more to fill in.", "No slip in this step so far.", "good")
-            ]
+            text = "Go on: there is more to fill in."
+            return [Text(text, "No slip in this step so far.", "good")]
         left = next((n for n in range(1, steps + 1) if n != step and self.to_do(n)), None)
         if left is None:
-            return [
-                Text(f"All done: {counted(steps, 'step')}, with nothing wrong.", "Solved.", "good")
-            ]
+            text = f"All done: {counted(steps, 'step')}, with nothing wrong."
+            return [Text(text, "Solved.", "good")]
         if state == "follows":
             text = f"The figures marked → go on rightly from an earlier error. See step {left}."
             return [Text(text, "Well worked.", "warning")]
         return [Text(f"Go on to step {left}.", f"Step {step} is right.", "good")]
 
     def _fault(self, step: int, box: Box) -> str:
+        """Why a box cannot be read, if it cannot."""
         cell = self.cells(step).get(box)
         unreadable = cell and cell.verdict == "unreadable"
         return self.report.sheet.figures[cell.place].fault if cell and unreadable else ""
@@ -229,14 +234,9 @@ class Attempt:
                 Text(lesson.text, opener, "warning")
                 for opener, lesson in zip((lead, "Or:"), lessons, strict=False)
             ]
-        rules = {b.lead: b.text for b in problem_blocks(self.problem) if isinstance(b, Text)}
-        is_search = box.column == "winner" and self.problem.kind.family == "art"
-        wanted = ["Update." if is_search else _RULES.get(box.column, "Update.")]
-        if box.column[1:].isdigit():
-            wanted.append("Neighborhood.")
         slipped = cell and cell.verdict == "wrong" and box.column != "winner"
-        texts = [SLIP.text] * bool(slipped) + [rules[name] for name in wanted if name in rules]
-        return [Text(" ".join(texts or [rules["Update."]]), lead, "warning")]
+        rule = _rule_for(self.problem, box)
+        return [Text(f"{SLIP.text} {rule}" if slipped else rule, lead, "warning")]
 
     def working(self, step: int) -> list[Block]:
         """The next box to see to, worked out from the student's own figures."""

@@ -7,8 +7,7 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from somteach.checking import Report
-from somteach.checking.marked_sheet import MARKS
+from somteach.checking import MARKS, Report
 from somteach.checking.variants import fair_variant
 from somteach.core import limits
 from somteach.core.errors import InputError, counted
@@ -20,50 +19,18 @@ from somteach.explain import bundle, html, problem_blocks
 from somteach.explain.blocks import Block, Heading, Text
 from somteach.files.sheet_layout import weight_columns
 from somteach.views.widgets.practice_sheet import Attempt, Box, Section, sections
-from somteach.views.widgets.widget import Messages, button, card, classed, mimebundle, row
+from somteach.views.widgets.widget import (
+    Messages,
+    button,
+    card,
+    classed,
+    mimebundle,
+    row,
+    stylesheet,
+)
 
 MOST_CHIPS = 16  # steps whose verdicts are shown in a row
-STYLE = """
-.st-practice .somteach, .st-practice .somteach table, .st-practice .somteach tr {
-  background: none !important; color: var(--st-text) !important; padding: 0; max-width: none; }
-.st-practice .somteach td, .st-practice .somteach th { border-color: var(--st-line) !important; }
-.st-practice .somteach .h { border: 0; margin-bottom: 0; }
-.st-practice .somteach caption, .st-practice .somteach .muted,
-.st-practice .line:not(.good, .bad, .marked) .note { color: var(--st-muted) !important; }
-.st-practice .st-given table { display: inline-table; vertical-align: top; margin-right: 28px; }
-.st-practice .st-given .lines { margin: 0 0 0 -4px; }
-.st-practice .st-given p { margin: 0; }
-.st-practice summary { cursor: pointer; color: var(--st-muted); }
-.st-practice .st-sections { flex-flow: row wrap; gap: 8px 10px; margin: 2px 0 6px; }
-.st-practice .st-section {
-  background: var(--st-tint); border-radius: 8px; padding: 6px 8px 8px; max-width: 100%; }
-.st-practice .st-section .widget-gridbox { align-items: center; gap: 3px 0; }
-.st-practice .st-section .widget-html { margin: 0; }
-.st-practice .st-row-name *, .st-practice .st-column-name * { color: var(--st-muted); }
-.st-practice .st-row-name :not(:empty) { padding-right: 6px; }
-.st-practice .st-column-name { grid-column: span 2; text-align: center; padding-right: 18px; }
-.st-practice .st-entry { width: auto; margin: 0; }
-.st-practice .st-entry label {
-  position: absolute; width: 1px; height: 1px; overflow: hidden; opacity: 0; }
-.st-practice .st-entry input {
-  width: 100%; min-width: 0; box-sizing: border-box; padding: 2px 6px; text-align: right; }
-.st-practice .st-entry input:focus { outline: 2px solid #56b4e9; outline-offset: -2px; }
-.st-practice .st-mark { display: block; padding-left: 3px; font-weight: 700; }
-.st-practice .st-chip { display: inline-block; padding: 1px 7px; margin: 1px 0; border-radius: 9px;
-  background: var(--st-tint); white-space: nowrap; }
-.st-practice .st-chip[aria-current] { box-shadow: inset 0 0 0 1.5px var(--st-text); }
-.st-practice .st-feedback { min-height: 44px; }
-"""
-STYLE += "".join(
-    f".st-practice .st-entry:has(+ * .{tone}) input, .st-practice .st-chip.{tone}"
-    f"{{ color: {ink}; background: {tint}; border-color: {sign}; }}"
-    f".st-practice .st-mark.{tone} {{ color: {sign}; }}"
-    for tone, ink, tint, sign in (
-        ("good", "#005a40", "#dff3ec", "#009e73"),
-        ("warning", "#5f4700", "#fff4d1", "#b07d00"),
-        ("bad", "#9c2a00", "#fbe0da", "#e2611a"),
-    )
-)
+STYLE = html.STYLE + stylesheet("practice.css")
 
 
 class Practice:
@@ -105,7 +72,7 @@ class Practice:
             self.messages.widget,
             self.feedback,  # last, so that nothing moves under the pointer as it grows
         )
-        self.widget = classed(card(*parts, style=html.STYLE + STYLE), "st-practice")
+        self.widget = classed(card(*parts, style=STYLE), "st-practice")
         self.step.observe(lambda _: self._guarded(self._open_step), "value")
         self.chooser.observe(lambda _: self._guarded(self._open_problem), "index")
         self._open_problem()
@@ -215,9 +182,10 @@ def _sign(verdict: str) -> str:
 
 
 def _chip(step: int, state: str, current: bool) -> str:
-    sign, tone, meaning = MARKS.get(state, ("…" * (state == "begun"), "", state))
-    here = ' aria-current="step"' * current
-    return f'<span class="st-chip {tone}" title="{meaning}"{here}>{f"{step} {sign}".strip()}</span>'
+    sign, tone, meaning = MARKS.get(state, ("…" if state == "begun" else "", "", state))
+    here = ' aria-current="step"' if current else ""
+    text = f"{step} {sign}".strip()
+    return f'<span class="st-chip {tone}" title="{meaning}"{here}>{text}</span>'
 
 
 def practice(problem: Problem | Trace, seed: int | None = None) -> Practice:

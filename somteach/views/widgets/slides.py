@@ -12,6 +12,7 @@ from somteach.explain.parts import hand_sized
 from somteach.views.canvas import Canvas, encoded
 from somteach.views.readout import Readout
 
+LARGE_MAP = 400  # units
 IDLE = 0.05  # seconds: time enough for the browser to paint the slide just made
 
 # JupyterLab runs widgets beside cells, in another thread, and a figure draws one thing at a time.
@@ -19,18 +20,24 @@ _drawing = threading.Lock()
 
 
 class Wish(NamedTuple):
+    """What the controls ask to see."""
+
     number: int  # the step's, from 1
     picture: str
     picked: int | None
 
 
 class Slide(NamedTuple):
+    """A step, with its picture and what stands beside that."""
+
     step: Step
     jpeg: bytes
     html: str
 
 
 class Slides:
+    """The slides of one run. The last few are kept."""
+
     def __init__(self, readout: Readout, canvas: Canvas, arithmetic: bool) -> None:
         self.readout, self.canvas, self.arithmetic = readout, canvas, arithmetic
         self._last: int | None = None
@@ -58,6 +65,6 @@ class Slides:
         with _drawing:
             frame = self.canvas.frame(trace, step, wish.picture, wish.picked)
         # A big map is played fast, and half the color detail makes its frames a third smaller.
-        detail = "4:4:4" if trace.problem.units <= 400 else "4:2:0"
+        detail = "4:4:4" if trace.problem.units <= LARGE_MAP else "4:2:0"
         jpeg = encoded(frame, "jpeg", quality=85, subsampling=detail)
         return Slide(step, jpeg, self.readout.html(step, wish.picked, self.arithmetic))

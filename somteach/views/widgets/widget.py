@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from html import escape
+from importlib.resources import files
 from typing import Any
 
 import ipywidgets as widgets
@@ -40,6 +41,11 @@ STYLE = f"""
 .st-error {{ color: #7a2600; background: #fde9dc; }}
 .st-busy {{ color: #063a5a; background: #dceefa; }}
 """
+
+
+def stylesheet(name: str) -> str:
+    """A file of CSS in this folder."""
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
 
 
 def card(*children: widgets.Widget, style: str = "") -> widgets.VBox:
