@@ -33,15 +33,15 @@ def sums_by_winner(x: Array, winners: Array, hits: Array, missing: bool) -> Arra
         x = np.hstack((np.nan_to_num(x), ~np.isnan(x)))
     else:
         table[:, -1] = hits
-    summed = np.s_[:, : x.shape[1]]
     if x.size < MANY * len(table):
-        cells = np.arange(table.size).reshape(table.shape)[summed]
+        # add.at is quick only on flat arrays, so each value is sent to its cell's number.
+        cells = np.arange(table.size).reshape(table.shape)[:, : x.shape[1]]
         for part in chunks(*x.shape):
             np.add.at(table.ravel(), cells.take(winners[part], axis=0).ravel(), x[part].ravel())
     else:
         in_order, ones = np.argsort(winners.astype(np.int16), kind="stable"), np.ones(len(x))
         runs = pairwise([0, *hits.cumsum().tolist()])
-        for total, (start, end) in zip(table[summed], runs, strict=True):
+        for total, (start, end) in zip(table[:, : x.shape[1]], runs, strict=True):
             if end > start:
                 ones[start:end].dot(x.take(in_order[start:end], axis=0), out=total)
     return table
