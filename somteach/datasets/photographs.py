@@ -24,7 +24,7 @@ def patches(image: ArrayLike, size: int = 4) -> Data:
 
     Pixels left over at the right and at the bottom are dropped.
     """
-    pixels = np.asarray(image, dtype=float)
+    pixels = np.asarray(image)
     if pixels.ndim != 2:
         raise InputError(
             f"The picture has shape {pixels.shape}. Give one gray for each row and column, "

@@ -152,8 +152,14 @@ def shortened(text: str, most: int) -> str:
     """At most so many letters. Some of the end stays if it can: names often differ only there."""
     if len(text) <= most:
         return text
-    end = text[-(most // 3) :] if most >= 8 else ""
+    end = text[-(most // 3) :] if most >= 12 else ""
     return f"{text[: most - 1 - len(end)]}…{end}"
+
+
+def two_lines(name: str, letters: int) -> str:
+    """A name on up to two lines of so many letters."""
+    first, *rest = textwrap.wrap(name, letters, break_long_words=False) or [""]
+    return "\n".join(shortened(line, letters) for line in (first, " ".join(rest)) if line)
 
 
 def literal(text: object, most: int = 200) -> str:

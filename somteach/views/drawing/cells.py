@@ -189,7 +189,8 @@ def color_bar(ax: Any, cells: Cells, painted: Any, name: str = "") -> None:
     """The scale of a painted map, beside it. A strip has no room for the scale's name."""
     width, height = cells.extent
     if cells.is_strip:
-        place, ticks, name = [1.02, 0, 0.018, 1], 2, ""
+        tall = max(1, 0.1 * width / height)  # a thin strip's own height would not hold two numbers
+        place, ticks, name = [1.02, (1 - tall) / 2, 0.018, tall], 2, ""
     else:
         stretch = max(1, height / width)  # so that a tall, thin map gets the same gap and bar
         place, ticks = [1 + 0.03 * stretch, 0.1, 0.035 * stretch, 0.8], 4

@@ -1,6 +1,5 @@
 """The network as it is drawn on the board: inputs, units, and a weight on every line between."""
 
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,17 @@ from somteach.views.drawing.painter import Painter
 from somteach.views.drawing.scene import Scene, Source
 from somteach.views.drawing.view import View
 from somteach.views.pictures.meshes import STRONG
-from somteach.views.style import INK, MUTED, NEIGHBOR, PAPER, SAMPLE, UNIT, WINNER, shortened
+from somteach.views.style import (
+    INK,
+    MUTED,
+    NEIGHBOR,
+    PAPER,
+    SAMPLE,
+    UNIT,
+    WINNER,
+    shortened,
+    two_lines,
+)
 
 Places = dict[int, Array]  # where each input or unit of a layer is drawn
 
@@ -36,16 +45,11 @@ def _backdrop(ax: Any, view: View, scene: Scene) -> None:
     names = scene.problem.feature_names
     before = {"ha": "right", "va": "center", "transform": marks.nudged(ax, -17, 0)}
     for feature, spot in _places(_some(len(names), None), LEFT).items():
-        name = _in_two_lines(names[feature])
+        name = two_lines(names[feature], 11)
         marks.write(ax, spot, name, size=8 if len(name) < 7 else 7, **before)
     for x, name, total in ((LEFT, "inputs", len(names)), (RIGHT, "units", scene.problem.units)):
         heading = name if total <= MOST_NODES else f"{MOST_NODES} of {total:,} {name}"
         marks.write(ax, (x, 0.025), heading, MUTED)
-
-
-def _in_two_lines(name: str) -> str:
-    first, *rest = textwrap.wrap(name, 11, break_long_words=False) or [""]
-    return "\n".join(shortened(line, 11) for line in (first, " ".join(rest)) if line)
 
 
 def _paint(ax: Any, view: View, scene: Scene) -> None:

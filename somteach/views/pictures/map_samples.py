@@ -12,7 +12,6 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
 from matplotlib.path import Path
-from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Affine2D
 
 from somteach.core import maps
@@ -145,13 +144,9 @@ def clusters(trace: Trace, count: int | None = None, ax: Any = None) -> Any:
             ax.add_artist(CellText(middle, str(ordinal(index)), 2, 12, weight="bold", **HALO))
     pairs, sides = cells.shared_sides()
     width = min(2.2, 30 / cells.extent.max()) + 0.3
-    borders = LineCollection(
-        sides[cluster[pairs[:, 0]] != cluster[pairs[:, 1]]],
-        colors=style.INK,
-        path_effects=[withStroke(linewidth=width + 2.5, foreground=style.PAPER)] if over else [],
-        linewidths=width,
-        capstyle="round",
-        zorder=3,
-    )
-    ax.add_collection(borders, autolim=False)
+    borders: Any = sides[cluster[pairs[:, 0]] != cluster[pairs[:, 1]]]
+    edging = [(style.PAPER, width + 2.5)] if over else []  # so that it shows on dark cells too
+    for color, points in [*edging, (style.INK, width)]:
+        lines = LineCollection(borders, colors=color, linewidths=points, capstyle="round", zorder=3)
+        ax.add_collection(lines, autolim=False)
     return ax

@@ -1,7 +1,6 @@
 """A finished map's weights: as distances between neighbors, and feature by feature."""
 
 import math
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -129,25 +128,18 @@ def components(trace: Trace, features: Features = None, ax: Any = None) -> Any:
     limits.refuse_over(len(chosen), style.MOST_PANELS, "planes in one picture")
     columns = style.even_columns(len(chosen), 2 if cells.is_strip else 4)
     width = min(style.PAGE_WIDTH / columns, 4.2)
-    titles = [_plane_title(names[feature], int(10 * width)) for feature in chosen]
+    titles = [style.two_lines(names[feature], int(10 * width)) for feature in chosen]
     above = 0.65 if any("\n" in title for title in titles) else 0.5
-    height = cells.size(1, (width - 0.7, 3))[1] + above
+    height = max(cells.size(1, (width - 0.7, 3))[1], 0.5) + above
     panels = style.panels(len(chosen), columns, (width, height))
     for panel, feature, title in zip(panels, chosen, titles, strict=True):
         cell_axes(cells, panel, "", numbered=False)
-        panel.set_title(title, fontsize=style.TEXT_SIZE, color=style.INK)
+        panel.set_title(style.literal(title), fontsize=style.TEXT_SIZE, color=style.INK)
         _plane(panel, cells, trace.weights[:, feature])
     if features is None and len(chosen) < len(names):
         title = f"The {len(chosen)} of {len(names):,} features that vary most across the map"
         panels.figure.suptitle(title, fontsize=style.TITLE_SIZE, color=style.INK)
     return panels.figure
-
-
-def _plane_title(name: str, letters: int) -> str:
-    """A feature's name on up to two lines of so many letters."""
-    first, *rest = textwrap.wrap(name, letters) or [""]
-    lines = [first, " ".join(rest)] if rest else [first]
-    return "\n".join(style.literal(line, letters) for line in lines)
 
 
 def _plane(ax: Any, cells: Cells, values: Array) -> None:
