@@ -35,7 +35,7 @@ def places_for(value: float, decimals: int | None = None, negligible: float = 1e
     """The decimals asked for; or else four, and more where a small number needs them."""
     if decimals is not None:
         return decimals
-    return max(4, 2 - math.floor(math.log10(abs(value)))) if abs(value) > negligible else 4
+    return max(4, 2 - math.floor(math.log10(abs(value)))) if negligible < abs(value) < 1 else 4
 
 
 def show(value: float, decimals: int | None = None) -> str:
@@ -105,23 +105,24 @@ def worked(
     if abs(value) < 1e-14 * size:
         value = 0.0  # what floats leave of 0.1 + 0.2 − 0.3
     places = places_for(value, decimals, negligible=1e-13 * size)
-    rounded = show(value, places)
-    if all(map(is_short, numbers)):
-        parts = [f"= {write(*(_texts(array, EXACT_PLACES) for array in values))}"]
-        if not is_short(value):
-            return Line(name, (*parts, f"≈ {rounded}"))
-        parts += [f"= {text}" for text in (middle, show(value)) if text and f"= {text}" != parts[0]]
-        if decimals is not None and show(value) != trimmed(value, decimals).replace("-", "−"):
-            parts.append(f"≈ {rounded}")
-        return Line(name, tuple(dict.fromkeys(parts)))
-    for digits in range(min(places + (decimals is not None), 12), places + 14):
-        shown = [_rounded(array, digits) for array in values]
-        with np.errstate(all="ignore"):
-            redone = float(evaluate(*shown))
-        if math.isfinite(redone) and show(redone, places) == rounded:
-            break
-    expression = write(*(_texts(array, max(digits, EXACT_PLACES)) for array in shown))
-    return Line(name, (f"≈ {expression}", f"≈ {rounded}"))
+    result = show(value, places)
+    if not all(map(is_short, numbers)):
+        fewest = places if decimals is None else places + 1
+        for digits in range(min(fewest, 12), places + 14):
+            shown = [_rounded(array, digits) for array in values]
+            with np.errstate(all="ignore"):
+                redone = float(evaluate(*shown))
+            if math.isfinite(redone) and show(redone, places) == result:
+                break
+        expression = write(*(_texts(array, max(digits, EXACT_PLACES)) for array in shown))
+        return Line(name, (f"≈ {expression}", f"≈ {result}"))
+    expression = write(*(_texts(array, EXACT_PLACES) for array in values))
+    if not is_short(value):
+        return Line(name, (f"= {expression}", f"≈ {result}"))
+    parts = [f"= {text}" for text in dict.fromkeys((expression, middle, show(value))) if text]
+    if decimals is not None and trimmed(value, decimals) != trimmed(value, EXACT_PLACES):
+        parts.append(f"≈ {result}")
+    return Line(name, tuple(parts))
 
 
 def _rounded(array: Array, digits: int) -> Array:

@@ -6,6 +6,7 @@ import numpy as np
 
 from somteach.core.errors import counted, listed
 from somteach.core.numbers import Array, ordinal
+from somteach.core.rules.batch import NOTHING
 from somteach.core.step import Step
 from somteach.explain.arithmetic import (
     MOST_FEATURES,
@@ -38,9 +39,9 @@ def step_blocks(step: Step, picked: int | None) -> list[Block]:
         ]
         for unit in units
     ]
-    formula = NEIGHBORHOOD_FORMULAS[problem.neighborhood][0]
+    formula = NEIGHBORHOOD_FORMULAS[problem.neighborhood].words
     average = (
-        "Each unit becomes the mean of the samples won around it: Σ h × sum / Σ h × count. "
+        "Each unit becomes the mean of the samples won around it: Σ (h × sum) / Σ (h × count). "
         f"With d the distance between two units on the lattice, {formula}."
     )
     features = shown_features(step.x.shape[1])
@@ -71,7 +72,7 @@ def weight_line(step: Step, unit: int, feature: int) -> Line:
     known = ~np.isnan(step.x[:, feature])
     counts = np.bincount(totals.winners[known], minlength=problem.units)
     h = problem.network.neighborhood(unit, step.radius or 0.0)
-    near = np.flatnonzero(h * counts > 1e-290)
+    near = np.flatnonzero(h * counts > NOTHING)
     if not len(near):
         return Line(
             name, (is_about(step.before[unit, feature]),), "no sample is in reach: it stays"

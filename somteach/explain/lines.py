@@ -1,11 +1,11 @@
 """The single calculations that steps are made of. Each gets its result from the rule's own part."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from somteach.core.errors import counted
 from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array
 from somteach.core.problem import Problem
@@ -32,22 +32,33 @@ DISTANCE_FORMULAS = {
     "cosine": ("cosine distance", "d = 1 − x · w / (‖x‖ ‖w‖)"),
     "dot": ("dot product", "y = w · x"),
 }
-# For each neighborhood: the formula in words, and with d² and the radius r put in.
+
+
+class Neighborhood(NamedTuple):
+    words: str
+    layout: str = ""  # for d² and the radius r to be put in, if h takes any working out
+
+
+_GAUSSIAN = "exp(−{d2} / (2 × {r}²))"
 NEIGHBORHOOD_FORMULAS = {
-    "bubble": ("h = 1 where d ≤ radius, and 0 beyond", ""),
-    "half": ("h = 1 for the winner, 0.5 for other units with d ≤ radius, and 0 beyond", ""),
-    "gaussian": ("h = exp(−d² / (2σ²)), where σ is the radius", "exp(−{d2} / (2 × {r}²))"),
-    "cut-gaussian": (
-        "h = exp(−d² / (2σ²)) where d ≤ σ, the radius, and 0 beyond",
-        "exp(−{d2} / (2 × {r}²))",
+    "bubble": Neighborhood("h = 1 where d ≤ radius, and 0 beyond"),
+    "half": Neighborhood("h = 1 for the winner, 0.5 for other units with d ≤ radius, and 0 beyond"),
+    "gaussian": Neighborhood("h = exp(−d² / (2σ²)), where σ is the radius", _GAUSSIAN),
+    "cut-gaussian": Neighborhood(
+        "h = exp(−d² / (2σ²)) where d ≤ σ, the radius, and 0 beyond", _GAUSSIAN
     ),
-    "epanechnikov": ("h = max(0, 1 − d² / σ²), where σ is the radius", "max(0, 1 − {d2} / {r}²)"),
-    "triangle": ("h = max(0, 1 − d / σ), where σ is the radius", "max(0, 1 − √{d2} / {r})"),
-    "mexican-hat": (
+    "epanechnikov": Neighborhood(
+        "h = max(0, 1 − d² / σ²), where σ is the radius", "max(0, 1 − {d2} / {r}²)"
+    ),
+    "triangle": Neighborhood(
+        "h = max(0, 1 − d / σ), where σ is the radius", "max(0, 1 − √{d2} / {r})"
+    ),
+    "mexican-hat": Neighborhood(
         "h = (1 − d² / σ²) × exp(−d² / (2σ²)), where σ is the radius",
-        "(1 − {d2} / {r}²) × exp(−{d2} / (2 × {r}²))",
+        "(1 − {d2} / {r}²) × " + _GAUSSIAN,
     ),
 }
+DECAY_KEYS = ("start", "factor", "time_constant", "end")
 DECAY_FORMULAS = {
     "geometric": "{start} × {factor}{power}",
     "exponential": "{start} × exp(−{n} / {time_constant})",
@@ -71,11 +82,8 @@ def distance_line(problem: Problem, x: Array, w: Array, unit: int) -> Line:
         return measure(x / s, w / s, (x - w) / s)
 
     def write(x: list[str], w: list[str], s: list[str] | None = None) -> str:
-        def each(term: Callable[[str, str, str], str], joiner: str = " + ") -> str:
-            terms = (term(x[i], w[i], s[i] if s else "") for i in shown_features(count))
-            return summed(terms, count, joiner)
-
-        return _DISTANCE_LAYOUTS[problem.distance](each)
+        features = [(x[i], w[i], s[i] if s else "") for i in shown_features(count)]
+        return _distance_written_out(problem.distance, features, count)
 
     middle = ""
     if scales is None and 1 < count == len(shown_features(count)):
@@ -84,36 +92,27 @@ def distance_line(problem: Problem, x: Array, w: Array, unit: int) -> Line:
     return worked(score_symbol(problem, unit), write, evaluate, operands, problem.decimals, middle)
 
 
+def _distance_written_out(distance: str, features: list[tuple[str, str, str]], count: int) -> str:
+    """Each feature is the texts of x, w and its scale. They may be only the first of `count`."""
+    if distance in ("squared", "euclidean"):
+        total = summed((_over(f"({x} − {wrapped(w)})", s) + "²" for x, w, s in features), count)
+        return total if distance == "squared" else f"√({total})"
+    if distance in ("manhattan", "chebyshev"):
+        gaps = [_over(f"|{x} − {wrapped(w)}|", s) for x, w, s in features]
+        return (
+            summed(gaps, count) if distance == "manhattan" else f"max({summed(gaps, count, ', ')})"
+        )
+    pairs = [(_over(wrapped(x), s), _over(wrapped(w), s)) for x, w, s in features]
+    products = summed((f"{x} × {w}" for x, w in pairs), count)
+    if distance == "dot":
+        return products
+    x_squared = summed((f"{x}²" for x, _ in pairs), count)
+    w_squared = summed((f"{w}²" for _, w in pairs), count)
+    return f"1 − ({products}) / (√({x_squared}) × √({w_squared}))"
+
+
 def _over(text: str, scale: str) -> str:
     return f"({text} / {scale})" if scale else text
-
-
-def _square(x: str, w: str, scale: str) -> str:
-    return _over(f"({x} − {wrapped(w)})", scale) + "²"
-
-
-def _absolute(x: str, w: str, scale: str) -> str:
-    return _over(f"|{x} − {wrapped(w)}|", scale)
-
-
-def _product(x: str, w: str, scale: str) -> str:
-    return f"{_over(wrapped(x), scale)} × {_over(wrapped(w), scale)}"
-
-
-def _cosine(each: Callable[..., str]) -> str:
-    x_squared = each(lambda x, w, scale: _over(wrapped(x), scale) + "²")
-    w_squared = each(lambda x, w, scale: _over(wrapped(w), scale) + "²")
-    return f"1 − ({each(_product)}) / (√({x_squared}) × √({w_squared}))"
-
-
-_DISTANCE_LAYOUTS: dict[str, Callable[[Any], str]] = {
-    "squared": lambda each: each(_square),
-    "euclidean": lambda each: f"√({each(_square)})",
-    "manhattan": lambda each: each(_absolute),
-    "chebyshev": lambda each: f"max({each(_absolute, ', ')})",
-    "dot": lambda each: each(_product),
-    "cosine": _cosine,
-}
 
 
 def _terms_worked_out(distance: str, x: Array, w: Array) -> str:
@@ -127,7 +126,7 @@ def neighborhood_line(problem: Problem, winner: int, unit: int, radius: float) -
     """One unit's h, from how far it is from the winner on the lattice."""
     d2 = float(problem.grid.squared_distances(winner, unit, problem.lattice_distance))
     h = float(cooperate(problem.neighborhood, np.array(d2), radius))
-    formula = NEIGHBORHOOD_FORMULAS[problem.neighborhood][1]
+    formula = NEIGHBORHOOD_FORMULAS[problem.neighborhood].layout
     name, place = symbol("h", unit), problem.grid.place(unit)
     if unit == winner:
         return Line(name, ("= 1",), "the winner")
@@ -191,7 +190,7 @@ def schedule_line(name: str, schedule: Schedule, step: int, epoch_length: int) -
         entry = min(n + 1, len(schedule.values))
         line = Line(name, (is_about(schedule.values[entry - 1]),), f"entry {entry} of its table")
     else:
-        keys = [key for key in _OPERANDS if f"{{{key}}}" in DECAY_FORMULAS[schedule.decay]]
+        keys = [key for key in DECAY_KEYS if f"{{{key}}}" in DECAY_FORMULAS[schedule.decay]]
         last = max(schedule.periods - 1, 1)
         counts = {"n": min(n, last) if "end" in keys else n, "power": power(n), "last": last}
 
@@ -204,13 +203,10 @@ def schedule_line(name: str, schedule: Schedule, step: int, epoch_length: int) -
             return replace(schedule, **dict(zip(keys, values, strict=True))).unfloored(step)
 
         line = worked(name, write, evaluate, [getattr(schedule, key) for key in keys])
-        line = replace(line, note=f"{n:,} {period}{'' if n == 1 else 's'} done so far")
+        line = replace(line, note=f"{counted(n, period)} done so far")
     if value > schedule.unfloored(step):
         return replace(line, note=f"below the floor, so {show(value)} is used")
     return line
-
-
-_OPERANDS = ("start", "factor", "time_constant", "end")
 
 
 def period_name(schedule: Schedule, epoch_length: int) -> str:

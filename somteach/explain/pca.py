@@ -7,20 +7,22 @@ from somteach.explain.arithmetic import shown_features, summed, symbol, worked, 
 from somteach.explain.blocks import Block, Line, Lines, Text
 from somteach.explain.parts import closing, score_lines, setting_lines, shown_units
 
-# For each model: its formula, and the units whose y × w is taken from unit j's x.
-RULES = {
-    "hebb": ("w + η y x", lambda j: range(0)),
-    "oja": ("w + η y (x − y w)", lambda j: range(j, j + 1)),
-    "sanger": (
-        "w + η y (x − Σ y w), summing over this unit and those before it",
-        lambda j: range(j + 1),
-    ),
+FORMULAS = {
+    "hebb": "w + η y x",
+    "oja": "w + η y (x − y w)",
+    "sanger": "w + η y (x − Σ y w), summing over this unit and those before it",
+}
+# For a unit of each model, the units whose y × w is taken from its x.
+_SUBTRACTED = {
+    "hebb": lambda unit: [],
+    "oja": lambda unit: [unit],
+    "sanger": lambda unit: list(range(unit + 1)),
 }
 
 
 def step_blocks(step: Step, picked: int | None) -> list[Block]:
     units, features = shown_units(step, 0, 1, picked), shown_features(len(step.x))
-    formula = RULES[step.problem.model][0]
+    formula = FORMULAS[step.problem.model]
     return [
         Text("Each unit's output is its dot product with x:", "Respond."),
         score_lines(step, units),
@@ -32,9 +34,8 @@ def step_blocks(step: Step, picked: int | None) -> list[Block]:
 
 
 def weight_line(step: Step, unit: int, feature: int) -> Line:
-    decay, sources = DECAYS[step.problem.model], RULES[step.problem.model][1]
-    taken = sources(unit)
-    involved = list(taken) or [unit]
+    decay, taken = DECAYS[step.problem.model], _SUBTRACTED[step.problem.model](unit)
+    involved = taken or [unit]  # this unit is always the last
 
     def write(w: list[str], x: str, y: list[str], rate: str) -> str:
         products = (f"{wrapped(y[k])} × {wrapped(w[k])}" for k in shown_features(len(taken)))

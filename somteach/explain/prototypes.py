@@ -27,28 +27,33 @@ def step_blocks(step: Step, picked: int | None) -> list[Block]:
     if picked is None and step.radius:  # a neighbor too, or there would be only h = 1 to see
         picked = int(np.argmin(np.abs(problem.grid.distances_from(step.winner, "euclidean") - 1)))
     units = shown_units(step, step.winner, runner_up, picked)
-    intro = f"Each unit's {DISTANCE_FORMULAS[problem.distance][0]}"
-    intro += " with x" if problem.distance == "dot" else " from x"
-    if problem.scale != "none":
-        intro += ", with every feature divided by its scale"
-    if np.isnan(step.x).any():
-        intro += ", leaving out what x is missing"
-    if len(rivals) < problem.units:
-        intro += f" (the best few of {problem.units:,})"
     return [
-        Text(intro + ":", "Compete."),
+        Text(_what_is_compared(step, len(rivals)), "Compete."),
         score_lines(step, rivals, "winner"),
-        Text(why_it_wins(step)),
+        Text(_why_it_wins(step)),
         *_WHO_LEARNS[problem.model](step, units),
         *_adapt(step, units),
         *closing(step, units),
     ]
 
 
-def why_it_wins(step: Step) -> str:
+def _what_is_compared(step: Step, shown: int) -> str:
+    problem = step.problem
+    text = f"Each unit's {DISTANCE_FORMULAS[problem.distance][0]}"
+    text += " with x" if problem.distance == "dot" else " from x"
+    if problem.scale != "none":
+        text += ", with every feature divided by its scale"
+    if np.isnan(step.x).any():
+        text += ", leaving out what x is missing"
+    if shown < problem.units:
+        text += f" (the best few of {problem.units:,})"
+    return text + ":"
+
+
+def _why_it_wins(step: Step) -> str:
     problem, net = step.problem, step.problem.network
     name = unit_name(problem, step.winner)
-    wins = f"U{name[1:]} wins"
+    wins = f"{name[0].upper()}{name[1:]} wins"  # a class's name keeps its capitals
     if problem.units == 1:
         return f"{wins}: it is the only unit."
     if len(tied := np.flatnonzero(net.tied(step.distances))) > 1:
@@ -66,7 +71,7 @@ def _neighbors(step: Step, units: list[int]) -> list[Block]:
     problem = step.problem
     if problem.only_winner_moves:
         return [Text("The radius is 0, so only the winner moves.", "Cooperate.")]
-    formula = NEIGHBORHOOD_FORMULAS[problem.neighborhood][0]
+    formula = NEIGHBORHOOD_FORMULAS[problem.neighborhood].words
     intro = f"With d the distance from the winner on the lattice, {formula}."
     blocks: list[Block] = [Text(intro, "Cooperate."), setting_lines(step, "radius")]
     if step.moved.sum() == 1:
@@ -139,8 +144,10 @@ _WHO_LEARNS: dict[str, Callable[[Step, list[int]], list[Block]]] = {
 def _adapt(step: Step, units: list[int]) -> list[Block]:
     if not (moved := int(step.moved.sum())):
         return []
-    shares = {float(h) for h in np.unique(step.h[step.moved])} if step.h is not None else set()
-    formula = "w − η (x − w)" if shares == {-1} else f"w + η {'' if shares == {1} else 'h '}(x − w)"
+    shares = {_share(step, unit) for unit in np.flatnonzero(step.moved).tolist()}
+    formula = "w + η h (x − w)"
+    if shares in ({1}, {-1}):
+        formula = "w + η (x − w)" if shares == {1} else "w − η (x − w)"
     intro = f"With the learning rate η, each weight w that moves becomes {formula}."
     shown = [unit for unit in units if step.moved[unit]]
     if len(shown) < moved:

@@ -7,16 +7,17 @@ from somteach.core.errors import counted, listed
 from somteach.core.numbers import ordinal
 from somteach.core.problem import Problem
 from somteach.core.schedules import Schedule
+from somteach.explain import pca
 from somteach.explain.arithmetic import show, vector
 from somteach.explain.blocks import Block, Table, Text
 from somteach.explain.lines import (
     DECAY_FORMULAS,
+    DECAY_KEYS,
     DISTANCE_FORMULAS,
     NEIGHBORHOOD_FORMULAS,
     period_name,
 )
 from somteach.explain.parts import hand_sized, matrix_table
-from somteach.explain.pca import RULES
 
 _PAIR = (
     "Take the two nearest units. If just one has the sample's class, and the nearer distance over "
@@ -37,8 +38,8 @@ _UPDATES = {
     "least the vigilance, {vigilance}, wins: its template t becomes x ∧ t, and its weights "
     "L t / (L − 1 + ‖t‖), with L = {L}. ‖ ‖ counts ones. If no unit matches, nothing changes.",
 } | {
-    model: f"Each unit has the output y = w · x, and becomes {rule[0]}."
-    for model, rule in RULES.items()
+    model: f"Each unit has the output y = w · x, and becomes {formula}."
+    for model, formula in pca.FORMULAS.items()
 }
 _LATTICE_DISTANCES = {
     "rings": "counts rings around the winner",
@@ -89,14 +90,13 @@ def _conventions(problem: Problem) -> Iterator[tuple[str, str]]:
     if problem.kind.family != "pca":
         yield "Winner", _winner(problem)
     alone = problem.only_winner_moves
-    if "radius" in keys:
-        yield (
-            "Neighborhood",
-            "Radius 0: only the winner moves." if alone else _neighborhood(problem),
-        )
-    for key, name in (("radius", "Radius"), ("rate", "Learning rate")):
-        if key in keys and not (alone and key == "radius"):
-            yield name, _schedules(problem, key)
+    if "radius" in keys and alone:
+        yield "Neighborhood", "Radius 0: only the winner moves."
+    elif "radius" in keys:
+        yield "Neighborhood", _neighborhood(problem)
+        yield "Radius", _schedules(problem, "radius")
+    if "rate" in keys:
+        yield "Learning rate", _schedules(problem, "rate")
     numbers = {
         key: show(getattr(problem, key) or 0) for key in ("window", "epsilon", "vigilance", "L")
     }
@@ -155,7 +155,7 @@ def _neighborhood(problem: Problem) -> str:
         measure = "counts the steps from the winner"
     elif problem.lattice_distance == "rings" and grid.kind == "rectangle":
         measure += ", so a diagonal neighbor has d = 1"
-    return f"{layout}. On it, d {measure}; {NEIGHBORHOOD_FORMULAS[problem.neighborhood][0]}."
+    return f"{layout}. On it, d {measure}; {NEIGHBORHOOD_FORMULAS[problem.neighborhood].words}."
 
 
 def _schedules(problem: Problem, key: str) -> str:
@@ -177,7 +177,7 @@ def _schedule(name: str, schedule: Schedule, epoch_length: int) -> str:
     if schedule.decay == "table":
         values = listed(map(show, schedule.values), "and then", most=40)
         return f"{name} = {values}: one value for each {period}, and the last one holds{floor}."
-    numbers = {k: show(getattr(schedule, k)) for k in ("start", "factor", "time_constant", "end")}
+    numbers = {k: show(getattr(schedule, k)) for k in DECAY_KEYS}
     counts = {"n": "n", "power": "ⁿ", "last": max(schedule.periods - 1, 1)}
     formula = DECAY_FORMULAS[schedule.decay].format(**numbers, **counts)
     return f"{name} = {formula}{floor}, where n = 0, 1, 2, … counts {period}s."

@@ -1,6 +1,6 @@
 """A run as plain data for JSON: unrounded, with steps, samples and units counted from 1."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,9 @@ from somteach.core.errors import InputError
 from somteach.core.models import NO_WINNER
 from somteach.core.numbers import ordinal
 from somteach.core.problem import Problem
+from somteach.core.rules.art1 import Search
+from somteach.core.rules.batch import Totals
+from somteach.core.rules.lvq import Pair
 from somteach.core.step import Step
 from somteach.core.trace import Trace
 
@@ -49,16 +52,19 @@ def _step(step: Step) -> dict[str, Any]:
         "winner": _numbered(step.winner),
         "h": None if step.h is None else step.h.tolist(),
         "weights": step.after.tolist(),
-    } | _DETAILS[type(step.detail).__name__](step.detail)
+    } | _own_parts(step.detail)
 
 
-_DETAILS: dict[str, Callable[[Any], dict[str, Any]]] = {
-    "NoneType": lambda _: {},
-    "Pair": lambda pair: {"runner_up": _numbered(pair.runner_up), "in_window": pair.in_window},
-    "Totals": lambda totals: {"hits": totals.hits.tolist(), "sums": totals.sums.tolist()},
-    "Search": lambda search: {
-        "matches": search.matches.tolist(),
-        "resets": _numbered(search.resets),
-        "top_down": search.top_down_after.tolist(),
-    },
-}
+def _own_parts(detail: Any) -> dict[str, Any]:
+    """What only some models have."""
+    if isinstance(detail, Pair):
+        return {"runner_up": _numbered(detail.runner_up), "in_window": detail.in_window}
+    if isinstance(detail, Totals):
+        return {"hits": detail.hits.tolist(), "sums": detail.sums.tolist()}
+    if isinstance(detail, Search):
+        return {
+            "matches": detail.matches.tolist(),
+            "resets": _numbered(detail.resets),
+            "top_down": detail.top_down_after.tolist(),
+        }
+    return {}

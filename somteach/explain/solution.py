@@ -115,17 +115,15 @@ def _skipped(start: int, stop: int) -> list[Block]:
 
 def chosen_steps(steps: Any, length: int) -> Sequence[int]:
     """The indices of the steps that a person named, in order."""
-    text = (
-        ",".join(map(str, steps))
-        if isinstance(steps, Iterable) and not isinstance(steps, str)
-        else str(steps)
-    )
+    is_list = isinstance(steps, Iterable) and not isinstance(steps, str)
+    text = ",".join(map(str, steps)) if is_list else str(steps)
     text = text.lower().replace("all", "1-last").replace("first", "1").replace("last", str(length))
     chosen = np.zeros(length, dtype=bool)
     for part in text.split(","):
         match = re.fullmatch(r"\s*([0-9]{1,12})\s*(?:[-–:]\s*([0-9]{1,12})\s*)?", part)
         if not match:
-            raise InputError(f"steps cannot be {quoted(steps)}. Write 3, 1-4, 1,5,last or all.")
+            how = 'Write "3", "1-4", "1,5,last" or "all".'
+            raise InputError(f"steps cannot be {quoted(steps)}. {how}")
         first, last = int(match[1]), int(match[2] or match[1])
         if not 1 <= first <= last <= length:
             raise InputError(f"There is no step {part.strip()}. Choose from steps 1 to {length:,}.")

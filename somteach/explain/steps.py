@@ -4,7 +4,6 @@ from somteach.core.numbers import index_of
 from somteach.core.step import Step
 from somteach.explain import art, batch, pca, prototypes
 from somteach.explain.blocks import Block, Line
-from somteach.explain.lines import distance_line
 from somteach.explain.parts import opening
 
 # Each has step_blocks(step, picked) and weight_line(step, unit, feature).
@@ -16,15 +15,8 @@ def step_blocks(step: Step, unit: int | None = None) -> list[Block]:
     return [*opening(step), *FAMILIES[step.problem.kind.family].step_blocks(step, unit)]
 
 
-def worked_line(step: Step, unit: int, column: str, sample: int = 0) -> Line:
-    """The calculation behind one cell of an answer sheet, from the step's own values.
-
-    `column` is "distance", "winner", "h", "match", "t1"... or "w1"...; a batch step's distance
-    also needs its `sample`.
-    """
-    if column == "distance":
-        x = step.x[sample] if step.sample is None else step.x
-        return distance_line(step.problem, x, step.before[unit], unit)
+def worked_line(step: Step, unit: int, column: str) -> Line:
+    """The calculation behind a cell of an answer sheet: "winner", "h", "match", "t1" or "w1"."""
     if column == "winner":
         return prototypes.winner_line(step)
     if column == "h":

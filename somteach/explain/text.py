@@ -45,11 +45,11 @@ def body(blocks: Sequence[Block], color: bool = False) -> str:
 
 
 def _filled(text: str) -> str:
-    """A paragraph in rows, never broken beside a formula's sign."""
-    tied = re.sub(r" ([=−+×/≤∧<>]) ", "\0\\1\0", text)
-    return textwrap.fill(tied, WIDTH, break_on_hyphens=False, break_long_words=False).replace(
-        "\0", " "
-    )
+    """A paragraph in rows, never broken beside a formula's sign or between its factors."""
+    tied = re.sub(r" ([=−+×·/≤∧<>]) ", "\0\\1\0", text)
+    tied = re.sub(r"(?<=\b[Σηhy]) (?=[(|]|[hyxw]\b)", "\0", tied)
+    rows = textwrap.fill(tied, WIDTH, break_on_hyphens=False, break_long_words=False)
+    return rows.replace("\0", " ")
 
 
 def line_text(line: Line) -> str:

@@ -1,13 +1,17 @@
 """What a report says, in each format and from the command line."""
 
 import json
+import random
 import re
 
 import pytest
 import students
+from oracle import random_keys
 
 import somteach as st
+from somteach.checking import side_by_side
 from somteach.cli import main
+from somteach.files.sheet_layout import Sheet, read_figure
 
 FAUSETT = st.examples.fausett()
 
@@ -107,3 +111,42 @@ def test_sheet_writes_a_blank_one_and_never_over_a_students_work(tmp_path, capsy
 def test_sheet_prints_the_chosen_steps(capsys):
     main(["sheet", "oja", "--steps", "1,last"])
     assert capsys.readouterr().out == "step,unit,output,w1,w2\n1,1,,,\n4,1,,,\n"
+
+
+def test_a_unit_that_stays_is_not_shown_being_normalized():
+    problem = st.examples.batch().replace(distance="dot", normalize=True)
+    text = words(st.check(problem, {1: {"weights": {1: [0.3, 0.4]}}}))
+    assert "✓ w₁,₁ = 0.2 ← no sample is in reach" in text
+    assert "‖" not in text
+
+
+def test_an_h_of_one_for_the_wrong_class_is_first_of_all_a_unit_not_repelled():
+    assert st.check(st.examples.lvq2_1(), {1: {"h": [1, 1, 0]}}).mistakes[0] == "not-repelled"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_figure_that_a_report_works_out_is_accepted(seed):
+    extra = {"decimals": [None, 2, 3][seed % 3], "normalize": seed % 4 == 0, "steps": 2}
+    problem = st.Problem(**random_keys(seed) | extra)
+    places = [cell.place for cell in st.check(problem, {}).cells if cell.column != "winner"]
+    for place in random.Random(seed).sample(places, 3):
+        report = st.check(problem, Sheet({place: read_figure("777.7")}))
+        cell = next(cell for cell in report.cells if cell.verdict == "wrong")
+        result = side_by_side(cell, report.findings[place])[-1].parts[-1]
+        assert st.check(problem, Sheet({place: read_figure(result)})).ok, (place, result)
+
+
+def test_a_sample_with_one_known_feature_has_none_to_drop():
+    samples = [[float("nan"), 0.5], [0.1, 0.2]]
+    problem = st.Problem(samples=samples, weights=[[0.2, 0.1]], rate=0.3, distance="chebyshev")
+    assert "Arithmetic slip" in words(st.check(problem, {1: {"distances": [0.73]}}))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("normalize", [False, True])
+def test_figures_so_large_that_they_overflow_are_still_reported(normalize):
+    problem = st.examples.oja().replace(decimals=None, normalize=normalize)
+    huge = {"weights": [1e99, 1e99]}
+    answers = {1: huge, 2: {"outputs": [1e99], "weights": [3, 4]}, 3: huge, 4: {"weights": [1, 2]}}
+    assert "first error" in words(st.check(problem, answers))
+    assert "first error" in words(st.check(problem, {1: huge, 4: {"weights": [1, 2]}}))

@@ -42,7 +42,8 @@ class Habits:
         self.schedule = np.array([habit.schedule for habit in chains])
         self.rate_times_h = np.array([habit.rate_times_h for habit in chains])
         # The own chain that stays closest to the page, whose figures a report shows.
-        self.as_written = habits.index(max(habits, key=lambda h: (h.copies, h.copies_h)))
+        closest = max(habits, key=lambda habit: (habit.copies, habit.copies_h, habit.h == EXACT))
+        self.as_written = habits.index(closest)
 
 
 def habits_for(problem: Problem, decimals: int, unwritten: bool = False) -> Habits:
@@ -84,7 +85,7 @@ def _usual_habits(problem: Problem, decimals: int, carried: int) -> list[Habit]:
             habit._replace(h=guard, schedule=guard),
             habit._replace(rate_times_h=decimals),
         ]
-    return habits
+    return [*habits, Habit(carried, copies=True, copies_h=True)]
 
 
 def _update_habits(problem: Problem, decimals: int) -> list[Habit]:

@@ -15,7 +15,7 @@ from somteach.core.models import NO_WINNER
 from somteach.core.numbers import Array, index_of, ordinal
 from somteach.core.rules.art1 import art1, art1_search
 from somteach.core.rules.pca import DECAYS
-from somteach.core.step import Step
+from somteach.core.step import Step, moved_units
 from somteach.explain import worked_line
 from somteach.explain.arithmetic import show, shown_features, summed, symbol, worked, wrapped
 from somteach.explain.blocks import Line
@@ -26,6 +26,7 @@ _MODEL_OF_DECAY: dict[Any, str] = {decay: model for model, decay in DECAYS.items
 _ROOTED = {("squared", 0.5): "euclidean", ("euclidean", 2): "squared"}
 
 
+@np.errstate(all="ignore")  # a student's figures may be anything
 def side_by_side(cell: Cell, finding: Finding) -> list[Line]:
     """What the student did, marked ✗, and then what was needed, marked ✓."""
     right = _right_lines(cell, finding.right)
@@ -83,11 +84,13 @@ def _right_lines(cell: Cell, work: Working) -> list[Line]:
     if cell.column == "winner" and problem.kind.family == "art":
         return [*_search(work, chain), Line("winner", (f"= {_unit(cell.expected)}",))]
     line = worked_line(step, unit, cell.column)
-    if not (problem.normalize and cell.is_weight and (step.h is None or step.h[unit])):
+    if not (problem.normalize and cell.is_weight):
+        return [line]
+    updated = STAGES[problem.model][-1].work_out(work._replace(normalize=False))[chain]
+    if not moved_units(step.h, step.before, updated)[unit]:
         return [line]
     raw = [worked_line(step, unit, f"w{ordinal(i)}") for i in shown_features(len(step.before[0]))]
-    updated = STAGES[problem.model][-1].work_out(work._replace(normalize=False))
-    length, *divided = normalizing_lines(problem, updated[chain, unit], unit)
+    length, *divided = normalizing_lines(problem, updated[unit], unit)
     return [*raw, length, *divided[feature : feature + 1]]
 
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 MOST_EXPLAINED = 5
 # Where to look, for a hint on a figure that no usual mistake explains.
 _REDO = {
-    "winner": "Compare your own figures for this step again.",
     "h": "Find this unit's distance from the winner on the lattice, and work out h again.",
     "weights": "Write the update out in full, with its signs, and work it out again.",
 }
@@ -150,7 +149,7 @@ def _explained(report: "Report", cells: list[Cell]) -> list[Block]:
 
 def _slip(report: "Report", cell: Cell) -> Text:
     if cell.column == "winner":
-        return Text("Your own figures for this step point to another unit.", "Not the winner.")
+        return Text("The figures for this step point to another unit.", "Not the winner.")
     text = SLIP.text
     if _comes_after_a_gap(report, cell):
         text += " It may also come from a step that you left blank: fill that in to find out."

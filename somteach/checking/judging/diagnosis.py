@@ -72,7 +72,9 @@ def diagnose(
                     found.whole = fitting[0]
 
     for spot, codes in miscopied.items():
-        if left[spot] or len(miscopied) == 1 or only_shortened:
+        if stage.name == "h" and "not-repelled" in found.codes[spot]:
+            found.codes[spot] += tuple(codes)  # h = 1 for −1 is a choice, more than a lost sign
+        elif left[spot] or len(miscopied) == 1 or only_shortened:
             found.codes[spot] = (*codes, *found.codes[spot])
         if _SHORTENED & set(codes):
             left[spot] = False

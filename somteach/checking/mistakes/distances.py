@@ -66,8 +66,9 @@ def other_measure(work: Working) -> Ways:
 
 @mistake("terms", needs="one figure")
 def component_dropped(work: Working) -> Ways:
-    if 1 < len(work.x) <= MOST_FEATURES:
-        for feature in reversed(range(len(work.x))):
+    known = np.flatnonzero(~np.isnan(work.x)).tolist()
+    if 1 < len(known) <= MOST_FEATURES:
+        for feature in reversed(known):
             yield work._replace(dropped=feature, note=f"You left out term {ordinal(feature)}.")
 
 
