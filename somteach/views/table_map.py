@@ -19,6 +19,7 @@ from somteach.explain import render
 from somteach.explain.blocks import Block, Text
 from somteach.explain.map_summary import map_blocks
 from somteach.files.data_table import read_data
+from somteach.files.reading import as_path
 from somteach.files.writing import Cell, csv_bytes, write_new
 from somteach.views.pictures.map_folder import save_map_pictures
 
@@ -61,7 +62,7 @@ def _empty_folder(table: str | Path, out: str | Path | None) -> Path:
         ends = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
         names = (f"{Path(table).stem}-map{end}" for end in ends)
         return Path(next(name for name in names if not os.path.lexists(name)))
-    folder = Path(out)
+    folder = as_path(out)
     if os.path.lexists(folder) and not (folder.is_dir() and not any(folder.glob("[!.]*"))):
         raise InputError(f"{out} already exists and was kept. Give --out a new or empty folder.")
     return folder

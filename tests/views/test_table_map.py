@@ -102,3 +102,12 @@ def test_bad_input_gets_one_message_and_writes_nothing(options, message, capsys)
 def test_a_map_in_three_dimensions_gets_its_pictures():
     table_map.map_table("fruit.csv", "out", shape=[2, 2, 2], epochs=2)
     assert Path("out/u-matrix.png").is_file()
+
+
+def test_a_folder_under_the_home_folder_must_be_empty_too(tmp_path, monkeypatch, capsys):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    Path("mine").mkdir()
+    Path("mine/notes.txt").write_text("my notes")
+    assert main(["map", "fruit.csv", "--out=~/mine"]) == 2
+    assert "new or empty folder" in capsys.readouterr().err
