@@ -208,6 +208,7 @@ class Student:
         if p.model == "competitive":
             leak = 0 if self.makes("leak-missed") else exact(p.leak)
             return [1 if u == winner else leak for u in self.units]
+        assert p.model.startswith("lvq"), f"Give the students {p.model}'s shares here."
         wrong_class = 1 if self.makes("not-repelled") else -1
         sign = [1 if label == self.label else wrong_class for label in p.unit_labels]
         if p.model == "lvq1" or self.makes("runner-up-missed"):

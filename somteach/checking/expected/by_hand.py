@@ -2,7 +2,7 @@
 
 Each function yields a stage's figures once for each way, with the parts rounded to `decimals`.
 The `usual` ways are tried with every mistake too. The `other` ways would let too many mistakes fit
-by chance, and serve only to accept a figure.
+by chance, and serve only to accept a figure. Throughout, `r` rounds.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,7 +14,6 @@ from somteach.checking.expected.formulas import as_column, divided_by, length_of
 from somteach.checking.expected.habits import for_each_chain, rounded
 from somteach.checking.expected.working import Working
 from somteach.core.distances import inner
-from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array, round_by_hand
 from somteach.core.rules.pca import DECAYS
 from somteach.core.schedules import phase_at
@@ -63,17 +62,13 @@ def other_scores(work: Working, decimals: int) -> Results:
 
 def other_shares(work: Working, decimals: int) -> Results:
     """A Gaussian's d, σ² or exponent is rounded."""
-    problem, r = work.problem, _to(decimals)
-    if "gaussian" not in problem.neighborhood or not work.radius:
+    if "gaussian" not in work.problem.neighborhood or not work.radius:
         return
-    d2 = problem.grid.squared_distances(
-        work.winners[:, None], work.net.units, problem.lattice_distance
-    )
-    for sigma in (np.array(work.radius), r(np.array(work.radius))):
-        for top in (d2, r(np.sqrt(d2)) ** 2):
-            for bottom in (2 * sigma**2, 2 * r(sigma**2), r(2 * sigma**2)):
-                for exponent in (top / bottom, r(top / bottom)):
-                    yield r(cooperate("gaussian", 2 * exponent, 1) * (work.h != 0))[..., None]
+    r, d2, sigma = _to(decimals), formulas.lattice_d2(work), np.array(work.radius)
+    for top in (d2, r(np.sqrt(d2)) ** 2):
+        for bottom in (2 * sigma**2, 2 * r(sigma**2), 2 * r(sigma) ** 2, 2 * r(r(sigma) ** 2)):
+            for exponent in (top / bottom, r(top / bottom)):
+                yield r(np.exp(-exponent) * (work.h != 0))[..., None]
 
 
 def usual_weights(work_out: Callable[[Working], Array], work: Working, decimals: int) -> Results:

@@ -16,6 +16,7 @@ from somteach.checking.expected.habits import (
 )
 from somteach.checking.expected.working import Working
 from somteach.core.distances import DISTANCES, Distance, inner
+from somteach.core.lattice import Lattice
 from somteach.core.models import NO_WINNER
 from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array, round_by_hand
@@ -51,6 +52,12 @@ def measured(work: Working, scales: Array | None = None) -> tuple[Array, Array]:
 
 def as_column(scores: Array, power: float) -> Array:
     return (scores if power == 1 else np.abs(scores) ** power)[..., None]
+
+
+def lattice_d2(work: Working, grid: Lattice | None = None, measure: str = "") -> Array:
+    """Each unit's squared distance from the winner, on the problem's lattice or another."""
+    grid, measure = grid or work.problem.grid, measure or work.problem.lattice_distance
+    return grid.squared_distances(work.winners[:, None], work.net.units, measure)
 
 
 def map_shares(work: Working) -> Array:

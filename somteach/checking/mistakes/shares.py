@@ -4,25 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from somteach.checking.expected.formulas import lvq1_shares, lvq_pair_shares
+from somteach.checking.expected.formulas import lattice_d2, lvq1_shares, lvq_pair_shares
 from somteach.checking.expected.habits import has_graded_h
 from somteach.checking.expected.working import Working
 from somteach.checking.mistakes import Ways, mistake
 from somteach.checking.mistakes.schedules import other_values
 from somteach.core.distances import inner
-from somteach.core.lattice import LATTICE_DISTANCES, Lattice
+from somteach.core.lattice import LATTICE_DISTANCES
 from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array
 
 
-def _squared_distances(work: Working, grid: Lattice | None = None, measure: str = "") -> Array:
-    problem = work.problem
-    return (grid or problem.grid).squared_distances(
-        work.winners[:, None], work.net.units, measure or problem.lattice_distance
-    )
-
-
 def _cooperating(work: Working, d2: Array, radius: float | None = None, note: str = "") -> Working:
+    """The working with the h that comes of these squared distances, and of another radius."""
     h = cooperate(work.problem.neighborhood, d2, work.radius if radius is None else radius)
     return work._replace(h=h, note=note)
 
@@ -60,7 +54,7 @@ def weight_space_neighborhood(work: Working) -> Ways:
 @mistake("h")
 def gaussian_width(work: Working) -> Ways:
     if "gaussian" in work.problem.neighborhood and work.radius:
-        d2, sigma = _squared_distances(work), work.radius
+        d2, sigma = lattice_d2(work), work.radius
         for formula, exponent in {
             "d² / σ²": d2 / sigma**2,
             "d / 2σ²": np.sqrt(d2) / (2 * sigma**2),
@@ -77,19 +71,19 @@ def diagonals(work: Working) -> Ways:
     if len(work.problem.shape) > 1:
         for measure in LATTICE_DISTANCES:
             if measure != work.problem.lattice_distance:
-                yield _cooperating(work, _squared_distances(work, measure=measure))
+                yield _cooperating(work, lattice_d2(work, measure=measure))
 
 
 @mistake("h")
 def wrapped(work: Working) -> Ways:
     grid = work.problem.grid
-    yield _cooperating(work, _squared_distances(work, replace(grid, wrap=not grid.wrap)))
+    yield _cooperating(work, lattice_d2(work, replace(grid, wrap=not grid.wrap)))
 
 
 @mistake("h")
 def wrong_radius(work: Working) -> Ways:
     for radius, note in other_values(work, "radius"):
-        yield _cooperating(work, _squared_distances(work), radius, note)
+        yield _cooperating(work, lattice_d2(work), radius, note)
 
 
 @mistake("h", needs="one figure")
