@@ -9,6 +9,7 @@ import io
 import shutil
 import subprocess
 import tempfile
+from functools import partial
 from pathlib import Path
 from unittest import mock
 
@@ -32,8 +33,11 @@ CASES = [
     (2_000, 784, 20, 10),
     (20_000, 784, 20, 10),
 ]
-# Samples × features × units × epochs. Past this, the compiled loops are far behind, and skipped.
-MOST_FOR_LOOPS = 2e9
+# Where a step has little to do for each unit, which suits somteach least.
+FEW_SAMPLES = [(150, 3, 5, 50), (150, 64, 10, 20), (150, 784, 10, 20)]
+# Samples × features × units × epochs. Past this, the compiled loops take minutes, and are skipped.
+MOST_FOR_LOOPS = 1e10
+PEERS = ["XPySom", "python-som", "R kohonen", "python-som with Numba"]
 
 KOHONEN = """
 suppressMessages(library(kohonen))
@@ -120,16 +124,18 @@ def compare(count: int, features: int, side: int, epochs: int) -> tuple[float, l
     assert np.abs(xpysom(x, w, side, 2) - ours(x, w, side, 2)).mean() < 1e-2
     short = x.size * len(w) * epochs <= MOST_FOR_LOOPS
     runs = [ours, xpysom, python_som_plain, *([python_som_numba] if short else [])]
-    repeats = 2 if x.size > 1e6 else 7
-    mine, *peers = best_times({r.__name__: lambda r=r: r(*job) for r in runs}, repeats).values()
-    return mine, [*peers, kohonen_seconds(*job)] if short else [*peers, None, None]
+    repeats = 2 if x.size > 1e7 else 5
+    times = best_times({run.__name__: partial(run, *job) for run in runs}, repeats)
+    kohonen = kohonen_seconds(*job) if short else None
+    peers = [times["xpysom"], times["python_som_plain"], kohonen, times.get("python_som_numba")]
+    return times["ours"], peers
 
 
-def main() -> None:
+def report(cases: list[tuple[int, int, int, int]]) -> None:
     rows, leads = [], []
-    for count, features, side, epochs in CASES:
+    for count, features, side, epochs in cases:
         mine, peers = compare(count, features, side, epochs)
-        leads.append(min(peer for peer in peers if peer) / mine)
+        leads.append([peer / mine if peer else np.nan for peer in peers])
         rows.append(
             [
                 f"{count:,} × {features}, {side}×{side}, {epochs} epochs",
@@ -137,12 +143,19 @@ def main() -> None:
                 *(f"{peer / mine:.1f}×" if peer else "not run" for peer in peers),
             ]
         )
-    peers = ["XPySom", "python-som", "python-som with Numba", "R kohonen"]
-    print(table(["Samples × features, map", "somteach (ms)", *peers], rows))
-    print(
-        "\nA peer's column is its time over ours. Against the fastest peer in each row: "
-        f"{np.exp(np.mean(np.log(leads))):.1f}× (geometric mean), {min(leads):.1f}× at least."
-    )
+    print(table(["Samples × features, map", "somteach (ms)", *PEERS], rows), end="\n\n")
+    for name, among in ("as they install", np.s_[:, :-1]), ("with Numba too", np.s_[:]):
+        least = np.nanmin(np.array(leads)[among], axis=1)
+        print(
+            f"Against the fastest peer in each row, {name}: "
+            f"{np.exp(np.log(least).mean()):.2f}× (geometric mean), {least.min():.2f}× at least."
+        )
+    print()
+
+
+def main() -> None:
+    report(CASES)
+    report(FEW_SAMPLES)
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ class Data:
         return self.take(~held_out), self.take(held_out)
 
 
-def _share_of(items: Array, share: float, rng: np.random.Generator) -> Array:
+def _share_of(items: Array, share: float, rng: "np.random.Generator") -> Array:
     """A random share of the items: at least one, but never all."""
     count = min(max(1, round(share * len(items))), len(items) - 1)
     return rng.permutation(items)[:count]

@@ -13,41 +13,28 @@ import numpy as np
 from somteach.core.chunks import chunks
 from somteach.core.network import Network
 from somteach.core.numbers import Array
-from somteach.core.screen import Screen, Units
+from somteach.core.screen import Screen
 
 WORTH_SCREENING = 5_000  # samples × units × features
 
 
 def nearest(net: Network, weights: Array, samples: Array, skip: Array | None = None) -> Array:
     """Each sample's winner, as `net.winner` would choose it. `skip` bars one unit per sample."""
+    winners = np.empty(len(samples), dtype=np.intp)
     euclidean = net.problem.distance in ("squared", "euclidean")
     if euclidean and len(samples) * weights.size > WORTH_SCREENING:
         screen = net.screen if samples is net.problem.samples else Screen(net, samples)
-        if units := screen.units(weights):
-            return _screened(screen, units, weights, samples, skip)
-    winners = np.empty(len(samples), dtype=np.intp)
+        if units := screen.unit_rows(weights):
+            for close, in_reach in screen.shortlists(*units, skip, leaders=winners):
+                if np.count_nonzero(in_reach) > 10 * len(close):  # as when a map has collapsed
+                    in_reach &= _earlier_twins(weights) <= (0 if skip is None else 1)
+                winners[close] = _best_in_reach(net, weights, samples[close], in_reach)
+            return winners
     for part in chunks(len(samples), weights.size):
         _, distances = net.compare(samples[part, None, :], weights)
         if skip is not None:
             distances[np.arange(len(distances)), skip[part]] = net.costs(np.array(np.inf))
         winners[part] = net.tied(distances).argmax(axis=1)
-    return winners
-
-
-def _screened(
-    screen: Screen, units: Units, weights: Array, samples: Array, skip: Array | None
-) -> Array:
-    """The screen's leader wins, unless another unit is close. Then the rule decides."""
-    winners = np.empty(len(samples), dtype=np.intp)
-
-    def settle(part: slice) -> None:
-        winners[part], close, in_reach = screen.shortlist(part, units, skip)
-        if in_reach is not None:
-            if np.count_nonzero(in_reach) > 10 * len(close):  # as when a map has collapsed
-                in_reach &= _earlier_twins(weights) <= (0 if skip is None else 1)
-            winners[close] = _best_in_reach(screen.net, weights, samples[close], in_reach)
-
-    screen.for_each_part(units, settle)
     return winners
 
 

@@ -8,31 +8,22 @@ Writing ½ − slack for the ½ takes each unit's part of that off its score. A 
 if it scores more than slack · (‖x‖² + 2 ‖w‖²) above the lowest-scoring unit, whose w this is.
 """
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from somteach.core.chunks import chunks, in_threads
+from somteach.core.chunks import chunks
 from somteach.core.distances import inner
 from somteach.core.numbers import Array
 
 if TYPE_CHECKING:
     from somteach.core.network import Network
 
-SCORES = 1_000_000  # held at a time
-# NumPy shares a large product among the cores, and that is nearly all the work for long rows. For
-# short ones, searching the scores takes as long, so each core gets samples of its own instead.
-SHORT, ONE_CORE = 24, 500_000  # numbers in a row; multiplications in a product that is not shared
+SCORES = 2_000_000  # held at a time
+ONE_CORE = 500_000  # multiplications
 # Single precision: its relative error, what it can lose near 0, and the largest safe square.
 ROUNDING, UNDERFLOW, LARGEST = 2.0**-24, 1e-35, 1e34
-
-
-class Units(NamedTuple):
-    """The weights' side of the product, and their part of the margin."""
-
-    rows: Array
-    margins: Array
 
 
 class Screen:
@@ -55,60 +46,54 @@ class Screen:
             known = x == x if net.missing else True
             x = np.where(known, x, 0.0) if net.missing else x
             squares[part] = inner(x, x)
-            with np.errstate(over="ignore"):  # `units` refuses what is too large
+            with np.errstate(over="ignore"):  # `unit_rows` refuses what is too large
                 self.rows[part, :features] = x
             self.rows[part, features:] = known * (0.5 - self.slack)
         self.largest = squares.max()
         noise = net.noise * (1 + 2 * np.sqrt(squares) + net.noise / ROUNDING)
         self.margins = self.slack * squares + noise + UNDERFLOW
 
-    def units(self, weights: Array) -> Units | None:
-        """The weights made ready, or None if single precision cannot hold their scores."""
+    def unit_rows(self, weights: Array) -> tuple[Array, Array] | None:
+        """The units' rows and margins, or None if single precision cannot hold the scores."""
         minus_w = self.net.scaled(self.center - weights)
         squares = inner(minus_w, minus_w)
         if not squares[squares.argmax()] + self.largest < LARGEST:
             return None
         last = minus_w**2 if self.net.missing else squares[:, None]
-        rows = np.concatenate((minus_w, last), axis=1, dtype=np.float32)
-        return Units(rows, margins=2 * self.slack * squares)
+        return np.concatenate((minus_w, last), axis=1, dtype=np.float32), 2 * self.slack * squares
 
-    def for_each_part(self, units: Units, work: Callable[[slice], None]) -> None:
-        """Call `work` with each slice of the samples, so that all the scores are never held."""
-        parts = chunks(len(self.rows), len(units.rows), SCORES)
-        if self.rows.shape[1] <= SHORT and len(parts) > 1:
-            in_threads(work, parts)
-        else:
-            for part in parts:
-                work(part)
+    def shortlists(
+        self, unit_rows: Array, unit_margins: Array, skip: Array | None, leaders: Array
+    ) -> Iterator[tuple[Array, Array]]:
+        """Put each sample's lowest-scoring unit in `leaders`, and yield the close calls.
 
-    def shortlist(
-        self, part: slice, units: Units, skip: Array | None
-    ) -> tuple[Array, Array, Array | None]:
-        """For these samples: each one's lowest-scoring unit, and which are close calls.
-
-        If there are close calls, then also the units that could win them: close calls × units.
+        Those come some at a time: which samples, and for each a mask of the units in reach.
         """
-        scores = _product(self.rows[part], units.rows.T)
-        # Flat indices are quicker than (row, column) ones.
-        cells, row_starts = scores.ravel(), np.arange(0, scores.size, len(units.rows))
-        if skip is not None:
-            cells[row_starts + skip[part]] = np.inf
-        leaders = scores.argmin(axis=1)
-        lowest = cells[leading := row_starts + leaders]
-        reach = lowest + (self.margins[part] + units.margins[leaders])
-        cells[leading] = np.inf  # for a moment, to find the second lowest
-        close = (cells[row_starts + scores.argmin(axis=1)] <= reach).nonzero()[0]
-        if not len(close):
-            return leaders, close, None
-        cells[leading] = lowest
-        return leaders, part.start + close, scores[close] <= reach[close, None]
+        parts = chunks(len(self.rows), len(unit_rows), SCORES)
+        room = np.empty((len(leaders[parts[0]]), len(unit_rows)), dtype=np.float32)
+        for part in parts:
+            scores = _product(self.rows[part], unit_rows.T, room)
+            # Flat indices are quicker than (row, column) ones.
+            cells, row_starts = scores.ravel(), np.arange(0, scores.size, len(unit_rows))
+            if skip is not None:
+                cells[row_starts + skip[part]] = np.inf
+            first = scores.argmin(axis=1, out=leaders[part])
+            lowest = cells[leading := row_starts + first]
+            reach = lowest + (self.margins[part] + unit_margins[first])
+            cells[leading] = np.inf  # for a moment, to find the second lowest
+            close = (cells[row_starts + scores.argmin(axis=1)] <= reach).nonzero()[0]
+            if len(close):
+                cells[leading] = lowest
+                yield part.start + close, scores[close] <= reach[close, None]
 
 
-def _product(a: Array, b: Array) -> Array:
-    """a @ b, in pieces that NumPy keeps on one core if the rows are short."""
-    if len(b) > SHORT or len(a) * b.size <= ONE_CORE:
-        return a @ b
-    out = np.empty((len(a), b.shape[1]), dtype=np.float32)
+def _product(a: Array, b: Array, room: Array) -> Array:
+    """a @ b, written into `room`."""
+    # NumPy shares a large product among the cores. With short rows, bringing the result back
+    # from another core can cost more than working it out, so those go in small pieces.
+    if len(b) > 8 or len(a) * b.size <= ONE_CORE:
+        return np.matmul(a, b, out=room[: len(a)])
+    out = room[: len(a)]
     for part in chunks(len(a), b.size, ONE_CORE):
         np.matmul(a[part], b, out=out[part])
     return out

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Summing = Callable[[Array], Array]  # from a table with a row for each unit, to its sums
 Shares = Callable[[Array], Array]  # from d² to h
 
-MANY = 1_000  # numbers for each unit, from which it is quicker to add up a unit at a time
+MANY = 1_400  # numbers for each winner, from which it is quicker to add up a unit at a time
 # On a rectangle, these have h = (h for the rows between two units) × (h for the columns).
 PRODUCTS = {("gaussian", "euclidean"), ("bubble", "rings")}
 
@@ -33,7 +33,7 @@ def sums_by_winner(x: Array, winners: Array, hits: Array, missing: bool) -> Arra
         x = np.hstack((np.nan_to_num(x), ~np.isnan(x)))
     else:
         table[:, -1] = hits
-    if x.size < MANY * len(table):
+    if x.size < MANY * np.count_nonzero(hits):
         # add.at is quick only on flat arrays, so each value is sent to its cell's number.
         cells = np.arange(table.size).reshape(table.shape)[:, : x.shape[1]]
         for part in chunks(*x.shape):
