@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from somteach.core.data import Data
-from somteach.core.errors import InputError
+from somteach.core.errors import InputError, quoted
 from somteach.core.numbers import Array
 from somteach.core.settings import whole
 from somteach.datasets.bundled import pixel_names
@@ -41,6 +41,8 @@ def join_patches(samples: ArrayLike, shape: tuple[int, int]) -> Array:
     """Put `patches` together again. `shape` is that of the picture which they were cut from."""
     rows = np.atleast_2d(samples)
     size = max(1, round(rows.shape[1] ** 0.5))
+    if np.shape(shape) != (2,):
+        raise InputError(f"shape must be the picture's (height, width), not {quoted(shape)}.")
     down, across = shape[0] // size, shape[1] // size
     if rows.shape != (down * across, size * size):
         raise InputError(

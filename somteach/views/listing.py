@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from somteach.core.distances import DISTANCES
-from somteach.core.errors import choice
+from somteach.core.errors import InputError, choice
 from somteach.core.models import MODELS
 from somteach.core.neighborhoods import NEIGHBORHOODS
 from somteach.core.rules import art1, batch, competitive, lvq, pca, som
@@ -49,4 +49,7 @@ def source(*things: str | Function) -> Listing:
         for thing in things
         for function in ([thing] if callable(thing) else _NAMED[choice("source", thing, _NAMED)])
     ]
-    return Listing("\n\n".join(map(inspect.getsource, dict.fromkeys(functions))).rstrip())
+    try:
+        return Listing("\n\n".join(map(inspect.getsource, dict.fromkeys(functions))).rstrip())
+    except (TypeError, OSError) as error:
+        raise InputError('Only Python code can be shown. Try st.source("som").') from error

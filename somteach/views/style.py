@@ -16,7 +16,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
 from somteach.core.errors import InputError, quoted
-from somteach.core.settings import whole
+from somteach.core.settings import number, sequence, whole
 
 INK = "#1f2430"
 MUTED = "#6b7280"
@@ -130,10 +130,17 @@ def panels(
     columns = whole("columns", columns, 1, MOST_PANELS)
     rows = math.ceil(count / columns)
     width = min(PAGE_WIDTH / columns, SIZE[0])
-    width, height = size or (width, min(width + 0.2, 3.8))
+    width, height = (width, min(width + 0.2, 3.8)) if size is None else _inches(size)
     figure = new_figure((columns * width, rows * height))
     grid = figure.add_gridspec(rows, columns)
     return Panels(add_axes(figure, grid[i]) for i in range(count))
+
+
+def _inches(size: Any) -> list[float]:
+    sides = sequence("size", size, "(4, 3)")
+    if len(sides) != 2:
+        raise InputError(f"size must be (width, height) in inches, not {quoted(size)}.")
+    return [number("Each side of size, in inches,", side, 0.5, 30) for side in sides]
 
 
 def even_columns(count: int, most: int) -> int:

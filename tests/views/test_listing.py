@@ -14,3 +14,8 @@ def test_a_models_listing_is_its_rule_and_fits_on_a_screen(name):
 def test_a_misspelled_name_gets_a_suggestion():
     with pytest.raises(st.InputError, match="'gaussian'"):
         st.source("gauss")
+
+
+def test_a_function_with_no_python_code_is_refused():
+    with pytest.raises(st.InputError, match="Only Python code"):
+        st.source(len)

@@ -122,3 +122,9 @@ def test_of_too_many_units_every_second_row_and_column_is_named():
     ax = st.plot.names(still_map(range(900), shape=[30, 30]), [f"n{n}" for n in range(900)])
     assert ax.get_title() == "Names on 225 of 900 units"
     assert {t.get_text(): t.get_position() for t in ax.texts}["n64"] == (4, 2)
+
+
+@pytest.mark.parametrize("size", [5, (4,), (4, -1), (4, 1e6)])
+def test_panels_need_a_width_and_a_height(size):
+    with pytest.raises(st.InputError, match="size"):
+        st.plot.panels(2, size=size)
