@@ -178,5 +178,5 @@ def test_importing_the_data_sets_loads_no_heavy_library():
 
 
 def test_joining_patches_needs_both_sides_of_the_picture():
-    with pyteraises(st.InputError, match="height, width"):
+    with pytest.raises(InputError, match="height, width"):
         datasets.join_patches(np.zeros((4, 4)), 4)
