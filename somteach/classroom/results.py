@@ -86,7 +86,7 @@ class Results:
         return read_roster(copy) if copy.is_file() and memory.roster_over == own_print else own
 
     def gradebook(self, roster: Roster, column: str) -> Gradebook | None:
-        # The column of the last run comes first: once marks are uploaded, it is no longer empty.
+        # The column of the last run comes first, so that --column need be given only once.
         assignment = self._assignment
         titles = [self._memory.column, assignment.title, assignment.folder.resolve().name]
         book = open_gradebook(roster, list(filter(None, titles)), column)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from somteach.core import distances, limits
-from somteach.core.matrices import as_matrix
+from somteach.core.matrices import as_rows
 from somteach.core.numbers import Array
 from somteach.core.problem import Problem
 from somteach.core.settings import names
@@ -18,7 +18,7 @@ def nearest_neighbor(samples: Any, labels: Any, x: Any) -> Any:
 
     A tie goes to the first sample, and a row of x with no values gets "".
     """
-    known = _rows("samples", samples)
+    known = as_rows("samples", samples)
     limits.refuse_over(len(known), limits.UNITS, "known samples")
     classes = np.array([*names("labels", labels, len(known), "sample"), ""])
     unit_on_each = Problem(samples=known, weights=known, rate=0, steps=1).run()
@@ -27,7 +27,7 @@ def nearest_neighbor(samples: Any, labels: Any, x: Any) -> Any:
 
 def greedy_tour(cities: Any) -> Array:
     """The cities' indices, from the first, always going on to the nearest one not yet visited."""
-    points = _rows("cities", cities)
+    points = as_rows("cities", cities)
     limits.refuse_over(len(points), limits.UNITS, "cities")
     tour, left = [0], np.arange(1, len(points))
     while len(left):
@@ -36,8 +36,3 @@ def greedy_tour(cities: Any) -> Array:
         tour.append(left[nearest])
         left = np.delete(left, nearest)
     return np.array(tour)
-
-
-def _rows(key: str, value: Any) -> Array:
-    matrix = as_matrix(key, value)
-    return matrix.reshape(len(matrix), -1)

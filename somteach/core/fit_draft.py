@@ -10,7 +10,7 @@ from somteach.core import limits
 from somteach.core.data import Data
 from somteach.core.errors import InputError, choice, folded
 from somteach.core.keys import Keys, names_a_start, read_if_table
-from somteach.core.matrices import as_matrix
+from somteach.core.matrices import as_rows
 from somteach.core.models import MODELS
 from somteach.core.problem import Problem
 from somteach.core.settings import names
@@ -30,8 +30,8 @@ def as_data(source: Any, features: Any = None, labels: Any = None) -> Data:
         labels = source[column] if isinstance(labels, str) else labels
         source = source.drop(columns=column)
     if not isinstance(source, Data):
-        matrix = as_matrix("samples", source, missing_allowed=True, empty_rows_allowed=True)
-        source = Data(matrix.reshape(len(matrix), -1), tuple(getattr(source, "columns", ())))
+        matrix = as_rows("samples", source, missing_allowed=True, empty_rows_allowed=True)
+        source = Data(matrix, tuple(getattr(source, "columns", ())))
     if features is not None:
         source = replace(source, features=names("features", features))
     return source if labels is None else replace(source, labels=names("labels", labels))

@@ -13,7 +13,7 @@ from somteach.core.data import Data
 from somteach.core.distances import DISTANCES
 from somteach.core.errors import InputError, choice, counted, listed
 from somteach.core.lattice import LATTICE_DISTANCES, LATTICES
-from somteach.core.matrices import as_matrix
+from somteach.core.matrices import as_matrix, as_rows, empty_rows
 from somteach.core.models import MODELS, Model
 from somteach.core.neighborhoods import NEIGHBORHOODS
 from somteach.core.network import SCALES
@@ -106,8 +106,7 @@ def _read_samples(given: Keys) -> None:
             given.setdefault("labels", samples.labels)
     elif hasattr(samples, "columns"):
         given.setdefault("features", list(samples.columns))
-    matrix = as_matrix("samples", samples, missing_allowed=True)
-    given["samples"] = matrix = matrix.reshape(len(matrix), -1)
+    given["samples"] = matrix = as_rows("samples", samples, missing_allowed=True)
     limits.refuse_over(len(matrix), limits.SAMPLES, "samples")
     limits.refuse_over(matrix.shape[1], limits.FEATURES, "features")
     if "features" in given:
@@ -115,10 +114,11 @@ def _read_samples(given: Keys) -> None:
     if "labels" in given:
         given["labels"] = names("labels", given["labels"], len(matrix), "sample")
     # Training just leaves an empty column out, but it has no scale and no range to start in.
-    if given.get("scale", "none") != "none" or names_a_start(given.get("weights", "random")):
-        for column in np.flatnonzero(np.isnan(matrix[0])):
-            if np.isnan(matrix[:, column]).all():
-                raise InputError(f"samples has no values in column {ordinal(column)}. Drop it.")
+    needs_values = given.get("scale", "none") != "none" or names_a_start(
+        given.get("weights", "random")
+    )
+    if needs_values and (empty := empty_rows(matrix.T)).any():
+        raise InputError(f"samples has no values in column {ordinal(empty.argmax())}. Drop it.")
 
 
 def _match_keys_to_model(given: Keys, name: str, model: Model) -> None:

@@ -10,7 +10,7 @@ from somteach.core.distances import NARROW
 from somteach.core.errors import InputError
 from somteach.core.numbers import Array, ordinal
 from somteach.core.rules.som import Outcome
-from somteach.core.schedules import rates_and_radii
+from somteach.core.schedules import rate_and_radius, rates_and_radii
 from somteach.core.step import Step, tidied
 
 if TYPE_CHECKING:
@@ -48,11 +48,19 @@ def training_mode() -> Iterator[None]:
 
 
 def advance(
-    problem: "Problem", order: Array, state: Array, start: int, stop: int
+    problem: "Problem",
+    order: Array,
+    state: Array,
+    start: int,
+    stop: int,
+    samples: Array | None = None,
 ) -> Iterator[tuple[Outcome, Array]]:
-    """The one training loop: the rule's outcome and the next state, for each step in turn."""
+    """The one training loop: the rule's outcome and the next state, for each step in turn.
+
+    `samples` may stand in for the problem's own, as when variants of it are drawn.
+    """
     net, rule = problem.network, problem.kind.rule
-    samples, labels = problem.samples, problem.labels
+    samples, labels = problem.samples if samples is None else samples, problem.labels
     is_batch = problem.kind.family == "batch"
     tidies = problem.normalize or problem.carry == "rounded"
     for first in range(start, stop, BLOCK):
@@ -73,7 +81,7 @@ def replay_step(problem: "Problem", order: Array, state: Array, index: int) -> t
         advance(problem, order, state, index, index + 1)
     )
     state.flags.writeable = after.flags.writeable = False  # the steps beside this one share them
-    rate, radius = (float(part[0]) for part in rates_and_radii(problem.plan, index, index + 1))
+    rate, radius = rate_and_radius(problem.plan, index)
     sample = None if problem.kind.family == "batch" else int(order[index])
     weights = np.s_[:, : problem.samples.shape[1]]
     step = Step(

@@ -50,6 +50,12 @@ def as_matrix(
     return matrix
 
 
+def as_rows(key: str, value: Any, **allowed: bool) -> Array:
+    """The same, always as a table: a flat list is a column, with one number for each vector."""
+    matrix = as_matrix(key, value, **allowed)
+    return matrix.reshape(len(matrix), -1)
+
+
 def empty_rows(matrix: Array) -> Array:
     """Which rows have no values at all."""
     return np.asarray(np.isnan(matrix).all(axis=1))

@@ -76,6 +76,12 @@ def rates_and_radii(plan: tuple[Phase, ...], start: int, stop: int) -> tuple[Arr
     return rates, radii
 
 
+def rate_and_radius(plan: tuple[Phase, ...], step: int) -> tuple[float, float]:
+    """The same for one step."""
+    rates, radii = rates_and_radii(plan, step, step + 1)
+    return float(rates[0]), float(radii[0])
+
+
 def two_phases(shape: tuple[int, ...], ordering: int = 1000) -> list[dict[str, Any]]:
     """The textbook recipe, as a Problem's `phases`, for a Gaussian neighborhood.
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from somteach.core.network import Network
 
 SCORES = 2_000_000  # held at a time
-ONE_CORE = 500_000  # multiplications
+SHORT_ROW, ONE_CORE = 8, 500_000  # numbers; multiplications
 # Single precision: its relative error, what it can lose near 0, and the largest safe square.
 ROUNDING, UNDERFLOW, LARGEST = 2.0**-24, 1e-35, 1e34
 
@@ -72,7 +72,8 @@ class Screen:
         parts = chunks(len(self.rows), len(unit_rows), SCORES)
         room = np.empty((len(leaders[parts[0]]), len(unit_rows)), dtype=np.float32)
         for part in parts:
-            scores = _product(self.rows[part], unit_rows.T, room)
+            rows = self.rows[part]
+            scores = _product(rows, unit_rows.T, room[: len(rows)])
             # Flat indices are quicker than (row, column) ones.
             cells, row_starts = scores.ravel(), np.arange(0, scores.size, len(unit_rows))
             if skip is not None:
@@ -87,13 +88,12 @@ class Screen:
                 yield part.start + close, scores[close] <= reach[close, None]
 
 
-def _product(a: Array, b: Array, room: Array) -> Array:
-    """a @ b, written into `room`."""
+def _product(a: Array, b: Array, out: Array) -> Array:
+    """a @ b, written into `out`."""
     # NumPy shares a large product among the cores. With short rows, bringing the result back
     # from another core can cost more than working it out, so those go in small pieces.
-    if len(b) > 8 or len(a) * b.size <= ONE_CORE:
-        return np.matmul(a, b, out=room[: len(a)])
-    out = room[: len(a)]
+    if len(b) > SHORT_ROW or len(a) * b.size <= ONE_CORE:
+        return np.matmul(a, b, out=out)
     for part in chunks(len(a), b.size, ONE_CORE):
         np.matmul(a[part], b, out=out[part])
     return out

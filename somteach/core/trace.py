@@ -195,8 +195,9 @@ def train(
     interval = 1 if is_batch else 64
     while steps / interval * state.nbytes > CHECKPOINT_BYTES:
         interval *= 2  # doubling keeps a resumed run's old checkpoints in line with its new ones
-    done = 0 if so_far is None else len(so_far)
-    interval = interval if so_far is None else max(interval, so_far.interval)
+    done = 0
+    if so_far is not None:
+        done, interval = len(so_far), max(interval, so_far.interval)
     checkpoints = np.empty((math.ceil(steps / interval), *state.shape))
     if so_far is not None:
         winners[:done] = so_far.winners

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from somteach.core import limits
 from somteach.core.data import Data
 from somteach.core.errors import InputError
-from somteach.core.matrices import as_matrix
+from somteach.core.matrices import as_rows
 from somteach.core.numbers import Array
 from somteach.core.settings import whole
 from somteach.datasets.points import MADE_UP, seeded, square
@@ -42,15 +42,9 @@ def grid_optimum(rows: int = 6, columns: int = 6) -> float:
     return count + count % 2 * (math.sqrt(2) - 1)
 
 
-def city_points(cities: ArrayLike) -> Array:
-    """The cities as a matrix, with a row for each."""
-    points = as_matrix("cities", cities)
-    return points.reshape(len(points), -1)
-
-
 def tour_length(cities: ArrayLike, order: ArrayLike) -> float:
     """The distance through the cities at these indices, and back to the first."""
-    points, indices = city_points(cities), np.atleast_1d(order)
+    points, indices = as_rows("cities", cities), np.atleast_1d(order)
     if not np.array_equal(np.sort(indices), np.arange(len(points))):
         raise InputError(f"A tour must have each index from 0 to {len(points) - 1} exactly once.")
     stops = points[indices.astype(int)]
@@ -59,7 +53,7 @@ def tour_length(cities: ArrayLike, order: ArrayLike) -> float:
 
 def shortest_tour(cities: ArrayLike) -> Array:
     """The cities' indices along a shortest tour, by the dynamic program of Held and Karp."""
-    points = city_points(cities)
+    points = as_rows("cities", cities)
     limits.refuse_over(len(points), limits.EXACT_TOUR_CITIES, "cities for an exact solution")
     legs = np.linalg.norm(points[:, None] - points, axis=2)
     others = len(points) - 1  # the last city is home; a set of the others is a bit for each

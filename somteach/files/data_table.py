@@ -12,6 +12,7 @@ import numpy as np
 from somteach.core import limits
 from somteach.core.data import Data
 from somteach.core.errors import InputError, choice, counted, folded, listed, quoted, suggestion
+from somteach.core.matrices import empty_rows
 from somteach.core.numbers import Array
 from somteach.files.data_layout import find_columns, rows_named
 from somteach.files.number_columns import (
@@ -195,7 +196,7 @@ def _texts(column: Column | None) -> tuple[str, ...] | None:
 
 
 def _without_empty_samples(data: Data) -> Data:
-    empty = np.isnan(data.samples).all(axis=1)
+    empty = empty_rows(data.samples)
     if not empty.any():
         return data
     rows = rows_named(np.array(data.rows)[empty].tolist())

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from somteach.core.numbers import Array, ordinal, trimmed
-from somteach.core.schedules import rates_and_radii
+from somteach.core.schedules import rate_and_radius
 from somteach.core.step import Step
 from somteach.core.trace import Trace
 from somteach.explain import html, step_blocks
@@ -37,8 +37,8 @@ class Readout:
     def __init__(self, trace: Trace, gauges: Gauges | None = None) -> None:
         self.trace, self.gauges = trace, gauges
         indices = np.linspace(0, len(trace) - 1, 31).round().astype(int).tolist()
-        schedules = [rates_and_radii(trace.problem.plan, i, i + 1) for i in indices]
-        self.rates, self.radii = np.array(schedules)[..., 0].T
+        schedules = [rate_and_radius(trace.problem.plan, i) for i in indices]
+        self.rates, self.radii = np.transpose(schedules)
 
     def tiles(self, step: Step) -> str:
         problem, tiles = step.problem, []

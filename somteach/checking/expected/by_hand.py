@@ -143,9 +143,7 @@ def other_means(work: Working, decimals: int) -> Results:
     if max(len(work.x), work.problem.units) > MOST_BY_HAND:
         return
     known, x = ~np.isnan(work.x), np.nan_to_num(work.x)
-    h = r(np.array([net.neighborhood(unit, work.radius) for unit in range(len(net.units))]))[
-        ..., None
-    ]
+    h = r(np.array([net.neighborhood(unit, work.radius) for unit in net.units.tolist()]))[..., None]
 
     def of_chain(w: Array, winners: Array) -> list[Array]:
         won = net.units[:, None] == winners  # units × samples

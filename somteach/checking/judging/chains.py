@@ -20,7 +20,7 @@ from somteach.core.chance import sample_order
 from somteach.core.loop import advance, first_state, has_blown_up, laid_out
 from somteach.core.numbers import Array, index_of
 from somteach.core.problem import Problem
-from somteach.core.schedules import rates_and_radii
+from somteach.core.schedules import rate_and_radius
 from somteach.files.sheet_layout import Sheet, weight_columns
 from somteach.files.sheets import cells_in_a_step
 
@@ -108,15 +108,15 @@ class Chains:
     def _working(self) -> Working:
         problem = self.problem
         sample = None if problem.kind.family == "batch" else int(self.order[self.step])
-        rates, radii = rates_and_radii(problem.plan, self.step, self.step + 1)
+        rate, radius = rate_and_radius(problem.plan, self.step)
         return Working(
             net=problem.network,
             habits=self.habits,
             step=self.step,
             sample=sample,
             x=problem.samples if sample is None else problem.samples[sample],
-            rate=float(rates[0]),
-            radius=float(radii[0]),
+            rate=rate,
+            radius=radius,
             weights=self.weights,
             measure=problem.distance,
             normalize=problem.normalize,

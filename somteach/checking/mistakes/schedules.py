@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from somteach.checking.expected.working import Working
 from somteach.core.numbers import trimmed
 from somteach.core.problem import Problem
-from somteach.core.schedules import phase_at, rates_and_radii
+from somteach.core.schedules import phase_at, rate_and_radius
 
 
 def value_at(problem: Problem, key: str, step: int) -> float:
     """The "rate" or the "radius" at a step."""
-    rates, radii = rates_and_radii(problem.plan, step, step + 1)
-    return float(rates[0] if key == "rate" else radii[0])
+    rate, radius = rate_and_radius(problem.plan, step)
+    return rate if key == "rate" else radius
 
 
 def other_values(work: Working, key: str) -> Iterator[tuple[float, str]]:

@@ -32,7 +32,7 @@ def fair_variant(template: Problem, seed: int, taken: Collection[Problem | bytes
 def variant_notes(template: Problem) -> list[str]:
     """What an instructor should know about every variant of this template."""
     search, notes = _search(template), []
-    rates = [rate for _, rate, _ in search.schedule]
+    rates = search.trace.rates.tolist()
     when = " in the first step" if len(set(rates)) > 1 else ""
     for first, code in sorted(search.hidden):
         if first != RIGHT:

@@ -10,13 +10,10 @@ import numpy as np
 from somteach.checking.judging.chains import LISTED_CELLS, STEPS_BY_HAND
 from somteach.checking.variants import fairness
 from somteach.checking.variants.drawing import grids
-from somteach.core.chance import sample_order
 from somteach.core.errors import InputError, counted
-from somteach.core.loop import first_state
+from somteach.core.loop import advance, first_state
 from somteach.core.numbers import Array, trimmed
 from somteach.core.problem import Problem
-from somteach.core.schedules import rates_and_radii
-from somteach.core.step import tidied
 from somteach.files.sheets import cells_in_a_step
 
 EFFORT = 20_000  # steps that may be tried for one variant
@@ -56,14 +53,11 @@ class Search:
             )
         self.template = template
         self.sample_grid, self.weight_grid = grids(template)
-        order = sample_order(template.order, len(template.samples), template.steps, template.seed)
-        rates, radii = rates_and_radii(template.plan, 0, template.steps)
-        self.schedule = list(zip(order.tolist(), rates.tolist(), radii.tolist(), strict=True))
-        trace = template.run(progress=False)
+        self.trace = trace = template.run(progress=False)
         self.largest = GROWTH * max(np.abs(trace.state).max(), np.nanmax(np.abs(template.samples)))
         own_run = self._run(template.samples, first_state(template))
         self.must_teach = any(look.teaches for look, _ in own_run)
-        shown = len(template.samples) if template.kind.family == "batch" else len(set(order))
+        shown = len(template.samples) if template.kind.family == "batch" else len(set(trace.order))
         self.fewest_winners = 0 if template.kind.family == "pca" else min(2, template.units, shown)
 
     @cached_property
@@ -120,15 +114,13 @@ class Search:
 
     def _run(self, samples: Array, state: Array) -> Iterator[tuple[fairness.Look, Array]]:
         """Run the template's rule on other numbers, which is cheaper than making them a Problem."""
-        problem = self.template
-        net, look_at = problem.network, fairness.LOOKS[problem.kind.family]
-        for sample, rate, radius in self.schedule:
+        problem, order = self.template, self.trace.order
+        look_at = fairness.LOOKS[problem.kind.family]
+        steps = advance(problem, order, state, 0, len(order), samples)
+        for sample, (outcome, after) in zip(order.tolist(), steps, strict=True):
             x = samples if problem.kind.family == "batch" else samples[sample]
-            label = problem.labels[sample] if problem.labels else None
-            _, _, h, new, _ = outcome = problem.kind.rule(net, state, x, label, rate, radius)
-            look = look_at(net, state, x, sample, outcome)
-            state = tidied(net, h, state, new)
-            yield look, state
+            yield look_at(problem.network, state, x, sample, outcome), after
+            state = after
 
     def _screen(self, samples: Array, state: Array) -> tuple[str, int | None, int]:
         """What is wrong with the exact run, the sample to blame, and how many steps that took."""
@@ -141,7 +133,7 @@ class Search:
             winners.update(look.winners)
             teaches |= look.teaches
         is_dull = len(winners) < self.fewest_winners or (self.must_teach and not teaches)
-        return "dull" if is_dull else "", None, len(self.schedule)
+        return "dull" if is_dull else "", None, self.template.steps
 
     def _problem(self, samples: Array, state: Array) -> Problem:
         template = self.template

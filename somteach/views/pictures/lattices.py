@@ -11,7 +11,7 @@ from somteach.core.errors import InputError, choice
 from somteach.core.neighborhoods import NEIGHBORHOODS, cooperate
 from somteach.core.numbers import Array, index_of, ordinal, trimmed
 from somteach.core.problem import Problem, problem_and_length
-from somteach.core.schedules import rates_and_radii
+from somteach.core.schedules import rate_and_radius
 from somteach.core.settings import number, whole
 from somteach.core.step import Step
 from somteach.core.trace import Trace
@@ -170,7 +170,7 @@ def _over_time(problem: Problem, steps: int) -> list[Curve]:
     if "radius" not in problem.kind.keys:
         raise InputError(f"{problem.kind.title} has no neighborhood. Use a som or batch problem.")
     numbers = spread_steps(steps, 101)
-    radii = np.array([rates_and_radii(problem.plan, index_of(n), n)[1][0] for n in numbers])
+    radii = np.array([rate_and_radius(problem.plan, index_of(n))[1] for n in numbers])
     wanted = np.linspace(radii.max(), radii.min(), 4)
     return [
         Curve(problem.neighborhood, radii[i], f"step {numbers[i]:,}: radius {trimmed(radii[i], 2)}")

@@ -1,6 +1,5 @@
 """A finished map's weights: as distances between neighbors, and feature by feature."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ from matplotlib.colors import LinearSegmentedColormap
 
 from somteach.core import limits, maps
 from somteach.core.errors import InputError
-from somteach.core.lattice import Lattice
+from somteach.core.lattice import HEXAGON_ROW_HEIGHT, Lattice
 from somteach.core.numbers import Array
 from somteach.core.trace import Trace
 from somteach.views import style
@@ -83,7 +82,7 @@ def _between(cells: Cells, values: Array) -> tuple[Cells, Array]:
     places = np.column_stack([column, row]) / 2
     if grid.kind == "hexagon":
         places[:, 0] += np.array([0, 0.25, 0.5, 0.25])[row % 4]
-        places[:, 1] *= math.sqrt(3) / 2
+        places[:, 1] *= HEXAGON_ROW_HEIGHT
     centers = places + cells.centers[layer * (grid.units // len(sheets))]
     shrinks = np.array([0.5, 0.5 if len(grid.shape) > 1 else 1])
     outline = (cells.outlines[0] - cells.centers[0]) * shrinks

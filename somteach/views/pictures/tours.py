@@ -5,14 +5,15 @@ from typing import Any
 import numpy as np
 
 from somteach.core.errors import InputError
+from somteach.core.matrices import as_rows
 from somteach.core.numbers import fixed
-from somteach.datasets.tours import city_points, tour_length
+from somteach.datasets.tours import tour_length
 from somteach.views import style
 
 
 def tour(cities: Any, order: Any, title: str = "Tour", ax: Any = None) -> Any:
     """The closed tour through the cities at these indices, with its length. City 1 is circled."""
-    points = city_points(cities)
+    points = as_rows("cities", cities)
     if points.shape[1] != 2:
         raise InputError(f"cities has shape {points.shape}. Give a row of x and y for each city.")
     length = tour_length(points, order)
