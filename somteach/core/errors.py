@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 
 class InputError(ValueError):
@@ -36,6 +37,7 @@ def suggestion(word: object, options: Collection[str]) -> str:
     return f"Use {listed(options, 'or', most=40)}."
 
 
+@lru_cache(maxsize=256)
 def folded(word: str) -> str:
     """A name without the differences that people don't mean: letter case and separators."""
     return re.sub(r"[\s_-]+", "", word).casefold()

@@ -8,8 +8,7 @@ Writing ½ − slack for the ½ takes each unit's part of that off its score. A 
 if it scores more than slack · (‖x‖² + 2 ‖w‖²) above the lowest-scoring unit, whose w this is.
 """
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -20,10 +19,16 @@ from somteach.core.numbers import Array
 if TYPE_CHECKING:
     from somteach.core.network import Network
 
-SCORES = 2_000_000  # held at a time
 SHORT_ROW, ONE_CORE = 8, 500_000  # numbers; multiplications
 # Single precision: its relative error, what it can lose near 0, and the largest safe square.
 ROUNDING, UNDERFLOW, LARGEST = 2.0**-24, 1e-35, 1e34
+
+
+class Units(NamedTuple):
+    """The weights, made ready to be screened."""
+
+    rows: Array  # (−w, ‖w‖²)
+    margins: Array  # slack · 2 ‖w‖²
 
 
 class Screen:
@@ -32,68 +37,77 @@ class Screen:
     def __init__(self, net: "Network", samples: Array) -> None:
         count, features = samples.shape
         self.net = net
-        # A large offset would cost digits, so all is measured from medians, which no outlier drags.
-        some = np.sort(samples[:: 1 + count // 30], axis=0)
-        middle = some[(some == some).sum(axis=0) // 2, np.arange(features)]
-        self.center = np.where(middle == middle, middle, 0.0)
+        self.center = _rough_medians(samples)  # measured from here, an offset costs no digits
         # With missing values, each feature has a ½ of its own, or a 0 that leaves its w² out.
-        self.rows = np.empty((count, features + (features if net.missing else 1)), dtype=np.float32)
+        halves = features if net.missing else 1
         # One rounding for each term that is added, and enough to spare for a tie on paper.
-        self.slack = (self.rows.shape[1] + 6) * ROUNDING
+        self.slack = (features + halves + 6) * ROUNDING
+        self.rows = np.empty((count, features + halves), dtype=np.float32)
+        self.rows[:, features:] = 0.5 - self.slack
         squares = np.empty(count)
         for part in chunks(count, features):
             x = net.scaled(samples[part] - self.center)
-            known = x == x if net.missing else True
-            x = np.where(known, x, 0.0) if net.missing else x
+            if net.missing:
+                unknown = np.isnan(x)
+                x[unknown] = self.rows[part, features:][unknown] = 0
             squares[part] = inner(x, x)
-            with np.errstate(over="ignore"):  # `unit_rows` refuses what is too large
+            with np.errstate(over="ignore"):  # `units` refuses what is too large
                 self.rows[part, :features] = x
-            self.rows[part, features:] = known * (0.5 - self.slack)
-        self.largest = squares.max()
+        self.largest = float(squares.max())
+        # The rule's own float error makes ties too, which must stay in reach.
         noise = net.noise * (1 + 2 * np.sqrt(squares) + net.noise / ROUNDING)
         self.margins = self.slack * squares + noise + UNDERFLOW
 
-    def unit_rows(self, weights: Array) -> tuple[Array, Array] | None:
-        """The units' rows and margins, or None if single precision cannot hold the scores."""
+    def units(self, weights: Array) -> Units | None:
+        """None if single precision cannot hold these weights' scores."""
         minus_w = self.net.scaled(self.center - weights)
         squares = inner(minus_w, minus_w)
-        if not squares[squares.argmax()] + self.largest < LARGEST:
+        if not squares.item(squares.argmax()) + self.largest < LARGEST:
             return None
         last = minus_w**2 if self.net.missing else squares[:, None]
-        return np.concatenate((minus_w, last), axis=1, dtype=np.float32), 2 * self.slack * squares
+        rows = np.concatenate((minus_w, last), axis=1, dtype=np.float32)
+        return Units(rows, 2 * self.slack * squares)
 
-    def shortlists(
-        self, unit_rows: Array, unit_margins: Array, skip: Array | None, leaders: Array
-    ) -> Iterator[tuple[Array, Array]]:
-        """Put each sample's lowest-scoring unit in `leaders`, and yield the close calls.
+    def look(self, part: slice, units: Units, skip: Array | None) -> tuple[Array, Array, Array]:
+        """For some of the samples: each one's lowest-scoring unit, and the close calls.
 
-        Those come some at a time: which samples, and for each a mask of the units in reach.
+        Those are the samples' indices, and for each of them a mask of the units in reach.
         """
-        parts = chunks(len(self.rows), len(unit_rows), SCORES)
-        room = np.empty((len(leaders[parts[0]]), len(unit_rows)), dtype=np.float32)
-        for part in parts:
-            rows = self.rows[part]
-            scores = _product(rows, unit_rows.T, room[: len(rows)])
-            # Flat indices are quicker than (row, column) ones.
-            cells, row_starts = scores.ravel(), np.arange(0, scores.size, len(unit_rows))
-            if skip is not None:
-                cells[row_starts + skip[part]] = np.inf
-            first = scores.argmin(axis=1, out=leaders[part])
-            lowest = cells[leading := row_starts + first]
-            reach = lowest + (self.margins[part] + unit_margins[first])
-            cells[leading] = np.inf  # for a moment, to find the second lowest
-            close = (cells[row_starts + scores.argmin(axis=1)] <= reach).nonzero()[0]
-            if len(close):
-                cells[leading] = lowest
-                yield part.start + close, scores[close] <= reach[close, None]
+        scores = _product(self.rows[part], units.rows.T)
+        # Flat indices are quicker than (row, column) ones.
+        cells, row_starts = scores.ravel(), np.arange(0, scores.size, len(units.rows))
+        if skip is not None:
+            cells[row_starts + skip[part]] = np.inf
+        leaders = scores.argmin(axis=1)
+        leading_cells = row_starts + leaders
+        lowest = cells[leading_cells]
+        reach = lowest + (self.margins[part] + units.margins[leaders])
+
+        cells[leading_cells] = np.inf  # for a moment, to find the second lowest
+        second_lowest = np.minimum.reduceat(cells, row_starts)
+        (close,) = (second_lowest <= reach).nonzero()
+        if not len(close):
+            return leaders, close, close
+        cells[leading_cells] = lowest
+        return leaders, part.start + close, scores[close] <= reach[close, None]
 
 
-def _product(a: Array, b: Array, out: Array) -> Array:
-    """a @ b, written into `out`."""
+def _rough_medians(samples: Array) -> Array:
+    """Each feature's median over some of the samples, or 0 if they all miss it."""
+    some = np.sort(samples[:: 1 + len(samples) // 30], axis=0)  # NaN goes last
+    known = (~np.isnan(some)).sum(axis=0)
+    return np.where(known > 0, some[known // 2, np.arange(samples.shape[1])], 0.0)
+
+
+def _product(a: Array, b: Array) -> Array:
+    """a @ b"""
+    if len(a) * b.size <= ONE_CORE:
+        return a.dot(b)
+    if len(b) > SHORT_ROW:
+        return a @ b
     # NumPy shares a large product among the cores. With short rows, bringing the result back
     # from another core can cost more than working it out, so those go in small pieces.
-    if len(b) > SHORT_ROW or len(a) * b.size <= ONE_CORE:
-        return np.matmul(a, b, out=out)
+    product = np.empty((len(a), b.shape[1]), dtype=a.dtype)
     for part in chunks(len(a), b.size, ONE_CORE):
-        np.matmul(a[part], b, out=out[part])
-    return out
+        np.matmul(a[part], b, out=product[part])
+    return product

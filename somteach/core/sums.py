@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from somteach.core.chunks import chunks
+from somteach.core.distances import NARROW
 from somteach.core.lattice import Lattice
 from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Summing = Callable[[Array], Array]  # from a table with a row for each unit, to its sums
 Shares = Callable[[Array], Array]  # from d² to h
 
-MANY = 1_400  # numbers for each winner, from which it is quicker to add up a unit at a time
+MANY = 10_000  # numbers for each unit, from which long rows are best added a unit at a time
 # On a rectangle, these have h = (h for the rows between two units) × (h for the columns).
 PRODUCTS = {("gaussian", "euclidean"), ("bubble", "rings")}
 
@@ -26,25 +26,38 @@ PRODUCTS = {("gaussian", "euclidean"), ("bubble", "rings")}
 def sums_by_winner(x: Array, winners: Array, hits: Array, missing: bool) -> Array:
     """A row for each unit: the sum of its samples, and then how many values went into that.
 
-    The count is one column, the hits, unless values are missing: then each feature has its own.
+    The count is the hits, unless values are missing: then each feature has a count of its own.
+    Spare columns may follow.
     """
-    table = np.zeros((len(hits), x.shape[1] + (x.shape[1] if missing else 1)))
     if missing:
         x = np.hstack((np.nan_to_num(x), ~np.isnan(x)))
-    else:
-        table[:, -1] = hits
-    if x.size < MANY * np.count_nonzero(hits):
-        # add.at is quick only on flat arrays, so each value is sent to its cell's number.
-        cells = np.arange(table.size).reshape(table.shape)[:, : x.shape[1]]
-        for part in chunks(*x.shape):
-            np.add.at(table.ravel(), cells.take(winners[part], axis=0).ravel(), x[part].ravel())
-    else:
-        in_order, ones = np.argsort(winners.astype(np.int16), kind="stable"), np.ones(len(x))
-        runs = pairwise([0, *hits.cumsum().tolist()])
-        for total, (start, end) in zip(table[:, : x.shape[1]], runs, strict=True):
-            if end > start:
-                ones[start:end].dot(x.take(in_order[start:end], axis=0), out=total)
-    return table
+    if x.shape[1] > NARROW and x.size > MANY * len(hits):
+        return _unit_by_unit(x, winners, hits)
+    return _value_by_value(x, winners, hits)
+
+
+def _unit_by_unit(x: Array, winners: Array, hits: Array) -> Array:
+    each_units_samples = np.split(np.argsort(winners, kind="stable"), hits.cumsum()[:-1])
+    sums = [np.ones(len(won)).dot(x.take(won, axis=0)) for won in each_units_samples]
+    return np.column_stack((sums, hits))
+
+
+def _value_by_value(x: Array, winners: Array, hits: Array) -> Array:
+    # A complex number is two floats side by side, so adding those takes half as many additions.
+    kind, width = (float, x.shape[1]) if x.shape[1] % 2 else (complex, x.shape[1] // 2)
+    table = np.zeros((len(hits), width + 1), kind)
+    table[:, -1] = hits
+    # add.at is quick only on flat arrays, so each value is sent to its cell's number.
+    cells = _cell_numbers(len(hits), width)
+    for part in chunks(*x.shape):
+        values = x[part].ravel().view(kind)
+        np.add.at(table.ravel(), cells.take(winners[part], axis=0).ravel(), values)
+    return table.view(float)
+
+
+@lru_cache(maxsize=1)
+def _cell_numbers(units: int, width: int) -> Array:
+    return np.arange(units)[:, None] * (width + 1) + np.arange(width)
 
 
 def neighbor_sums(problem: "Problem", radius: float) -> Summing:
@@ -74,7 +87,7 @@ def axis_by_axis(grid: Lattice, h: Shares, table: Array) -> Array:
     rows, columns = grid.shape
     down = h(_line_distances(rows, grid.wrap))
     along = down if rows == columns else h(_line_distances(columns, grid.wrap))
-    by_columns = down @ table.reshape(rows, -1)
+    by_columns = down.dot(table.reshape(rows, -1))
     return (along @ by_columns.reshape(rows, columns, -1)).reshape(table.shape)
 
 

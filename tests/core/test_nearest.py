@@ -87,7 +87,7 @@ def test_a_large_offset_costs_no_digits_and_a_tie_by_hand_is_a_tie(copies):
         assert set(frozen(weights).predict([[x]] * copies)) == {winner}
 
 
-@pytest.mark.parametrize("features", [2, 60])
+@pytest.mark.parametrize("features", [2, 3, 60])
 @pytest.mark.parametrize("missing", [0, 0.2])
 def test_a_batch_step_is_the_weighted_mean_of_a_plain_loop(features, missing):
     rng = np.random.default_rng(0)
@@ -125,12 +125,13 @@ def test_a_batch_step_weighs_by_the_h_of_an_online_step(neighborhood, measure, w
         np.testing.assert_allclose(step.after, expected, atol=1e-12)
 
 
+@pytest.mark.parametrize("features", [30, 31, 200, 201])
 @pytest.mark.parametrize("missing", [0, 0.2])
-def test_units_with_many_samples_each_become_their_means(missing):
+def test_units_with_many_samples_each_become_their_means(features, missing):
     rng = np.random.default_rng(0)
-    x = rng.normal(size=(600, 30))
-    x[:, 1:][rng.random((600, 29)) < missing] = np.nan
-    w = np.vstack([np.nan_to_num(x[:3]), np.full(30, 99.0)])
+    x = rng.normal(size=(4_000, features))
+    x[:, 1:][rng.random((4_000, features - 1)) < missing] = np.nan
+    w = np.vstack([np.nan_to_num(x[:3]), np.full(features, 99.0)])
     step = st.Problem(model="batch", samples=x, weights=w).run()[0]
     means = [np.nanmean(x[step.winner == unit], axis=0) for unit in range(3)]
     np.testing.assert_allclose(step.after, [*means, w[3]], atol=1e-12)
@@ -138,7 +139,7 @@ def test_units_with_many_samples_each_become_their_means(missing):
 
 @pytest.mark.parametrize("features", [3, 20])
 def test_winners_do_not_depend_on_how_the_samples_are_split_up(features, monkeypatch):
-    monkeypatch.setattr(screen, "SCORES", 3_000)
+    monkeypatch.setattr("somteach.core.nearest.SCORES", 3_000)
     monkeypatch.setattr(screen, "ONE_CORE", 3_000)
     x, w = tenths(np.random.default_rng(0), features)
     net = frozen(w, x).problem.network

@@ -43,7 +43,10 @@ def batch_means(
     own = sums_by_winner(x, winners, hits, net.missing)  # for each unit: Σ x, then how many
     around = over_neighbors(own)  # Σ h · x, then Σ h
     features = x.shape[1]
-    numerators, shares = around[:, :features], around[:, features:]
-    means = np.divide(numerators, np.maximum(shares, NOTHING), out=np.empty_like(w))
-    np.copyto(means, w, where=shares <= NOTHING)
+    numerators = around[:, :features]
+    shares = around[:, features : 2 * features if net.missing else features + 1]
+    means = numerators / np.maximum(shares, NOTHING)
+    stays = shares <= NOTHING
+    if np.count_nonzero(stays):
+        np.copyto(means, w, where=stays)
     return means, Totals(winners, hits, own[:, :features], numerators, shares)
