@@ -13,6 +13,7 @@ from somteach.core.numbers import ordinal
 from somteach.files.tables import find_header, is_blank, read_table, unfolded
 from somteach.files.writing import csv_bytes
 
+GRADES = "grades.csv"
 COLUMNS = ("id", "name", "status", "score", "out_of", "reason", "comment")
 _READ_BACK = ("status", "score", "out_of", "comment")
 

@@ -11,10 +11,11 @@ from somteach.classroom.assignment import Assignment, is_notebook, listing, open
 from somteach.classroom.class_report import report_page, written_page
 from somteach.classroom.collecting import collect
 from somteach.classroom.gradebook import Gradebook
+from somteach.classroom.grades_table import GRADES
 from somteach.classroom.marks import NEEDS_REVIEW, STATUSES, Grade, Work
 from somteach.classroom.names import file_names
 from somteach.classroom.owners import upload_of
-from somteach.classroom.results import GRADES, Results
+from somteach.classroom.results import Results
 from somteach.classroom.roster import Roster, Student, recognize
 from somteach.classroom.sorting import Piles, sort_files
 from somteach.core.errors import InputError, counted, listed
@@ -39,8 +40,7 @@ def grade(
     places = list(map(as_path, given))
     _refuse_bad_place(out, source, places)
     assignment, rules = _open(source)
-    results = Results(out, assignment)
-    results.refuse_dropping_code(run_code)
+    results = Results(out, assignment, run_code)
     class_list = results.latest_roster(roster)
     if column and not (class_list and class_list.site == "canvas"):
         raise InputError("--column names a column of Canvas's gradebook. Give that with --roster.")
