@@ -59,6 +59,10 @@ class Placed:
             return values
         return values[0] if values.ndim > 1 else values[0].item()
 
+    def familiarity(self, weights: Array) -> Any:
+        """The answer to how far each sample is from its winner."""
+        return self.answer(winner_distances(self.net, weights, self.samples, self.winners), np.nan)
+
 
 def place(trace: "Trace", x: Any = None) -> Placed:
     """Put samples on the finished map."""
@@ -108,9 +112,7 @@ def positions(trace: "Trace", x: Any = None) -> Array:
 
 def familiarity(trace: "Trace", x: Any = None) -> Any:
     """Each sample's distance to its winner: small if the map has seen its like, large if not."""
-    placed = place(trace, x)
-    distances = winner_distances(placed.net, trace.weights, placed.samples, placed.winners)
-    return placed.answer(distances, np.nan)
+    return place(trace, x).familiarity(trace.weights)
 
 
 def hits(trace: "Trace", x: Any = None) -> Array:

@@ -47,7 +47,7 @@ def map_table(
     write_new(folder / "units.csv", csv_bytes(_lines(_unit_columns(trace, of_unit))))
     write_new(folder / "summary.txt", render(summary, "text"))
     trace.save(folder / "run.npz")
-    pictures = save_map_pictures(trace, folder, clusters)
+    pictures = save_map_pictures(trace, folder, int(of_unit.max()) + 1)
     written = (
         f"{folder} has rows.csv (a unit and a cluster for each row), units.csv (each unit's "
         "weights), summary.txt and run.npz (open it in Python with somteach.load). "
@@ -72,12 +72,18 @@ def _clusters(trace: Fitted, of_unit: Array, asked: int | None) -> str:
     sizes = np.bincount(of_unit[trace.clusters]).tolist()
     samples = listed(f"{size:,}" for size in sizes) + (" sample" if sizes == [1] else " samples")
     text = f"The units fall into {counted(len(sizes), 'cluster')}, of {samples}."
-    return text if asked else f"{text} That is a suggestion: --clusters gives another number."
+    if asked:
+        return text
+    return (
+        f"{text} Even noise can be cut up so: trust only borders that show in the U-matrix too. "
+        "--clusters gives another number."
+    )
 
 
 def _row_columns(trace: Fitted, data: Data, of_unit: Array) -> Columns:
-    winners = trace.predict(data)
-    distances = [float(f"{distance:.6g}") for distance in maps.familiarity(trace, data)]
+    on_map = maps.place(trace, data)
+    winners = on_map.answer(on_map.winners)
+    distances = [float(f"{distance:.6g}") for distance in on_map.familiarity(trace.weights)]
     placed = winners != NO_WINNER  # a row with no values has no unit
     found = [
         *_places(trace, winners),
