@@ -131,7 +131,8 @@ def compare(count: int, features: int, side: int, epochs: int) -> tuple[float, l
     return times["ours"], peers
 
 
-def report(cases: list[tuple[int, int, int, int]]) -> None:
+def report(cases: list[tuple[int, int, int, int]]) -> list[list[float]]:
+    """Print a table, and give our lead over each peer in each case."""
     rows, leads = [], []
     for count, features, side, epochs in cases:
         mine, peers = compare(count, features, side, epochs)
@@ -144,18 +145,22 @@ def report(cases: list[tuple[int, int, int, int]]) -> None:
             ]
         )
     print(table(["Samples × features, map", "somteach (ms)", *PEERS], rows), end="\n\n")
+    summarize(leads, "these rows")
+    return leads
+
+
+def summarize(leads: list[list[float]], which: str) -> None:
     for name, among in ("as they install", np.s_[:, :-1]), ("with Numba too", np.s_[:]):
         least = np.nanmin(np.array(leads)[among], axis=1)
         print(
-            f"Against the fastest peer in each row, {name}: "
+            f"Against the fastest peer in each of {which}, {name}: "
             f"{np.exp(np.log(least).mean()):.2f}× (geometric mean), {least.min():.2f}× at least."
         )
     print()
 
 
 def main() -> None:
-    report(CASES)
-    report(FEW_SAMPLES)
+    summarize(report(CASES) + report(FEW_SAMPLES), "both tables' rows")
 
 
 if __name__ == "__main__":
