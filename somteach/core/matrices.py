@@ -28,7 +28,7 @@ def as_matrix(
         matrix = _from_rows(key, _typed_rows(key, value))
     elif hasattr(value, "__array__") and (array := np.asarray(value)).dtype.kind in "biuf":
         limits.refuse_over(array.size, limits.MATRIX_NUMBERS, f"numbers in {key}")
-        is_masked = hasattr(value, "filled")  # asking np.ma would take longer, as it must load
+        is_masked = hasattr(type(value), "filled")  # np.ma could tell, but is slow to load
         matrix = value.astype(float).filled(np.nan) if is_masked else array
     elif _is_row(value):
         matrix = _from_rows(key, list(value))
