@@ -156,3 +156,10 @@ def test_any_typed_text_gives_numbers_or_a_clear_error(text):
             assert np.isfinite(read(text)).all()
         except st.InputError as error:
             assert str(error)
+
+
+def test_masked_values_are_missing_and_a_series_is_never_taken_for_masked():
+    masked = np.ma.masked_equal([[1, -9], [3, 4]], -9)
+    found = as_matrix("samples", masked, missing_allowed=True)
+    np.testing.assert_array_equal(found, [[1, np.nan], [3, 4]])
+    assert as_matrix("x", pd.Series({"empty": 1, "filled": 2})).tolist() == [1, 2]
