@@ -16,7 +16,7 @@ from somteach.core.errors import InputError, listed
 
 @dataclass
 class Memory:
-    """It is kept as JSON, in RESULTS_RECORD."""
+    """All that a results folder remembers between runs, kept as JSON in RESULTS_RECORD."""
 
     assignment: str = ""  # its fingerprint
     submissions: list[str] = field(default_factory=list)  # the folders and zips that were graded

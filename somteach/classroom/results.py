@@ -100,7 +100,7 @@ class Results:
         self._new_showings[GRADES] = showing_of(grades)
 
     def write_gradebook(self, grades: Sequence[Grade], book: Gradebook) -> str:
-        """Gives the file's name."""
+        """Queue the site's gradebook with our marks in it. Gives the file's name."""
         name = book.roster.site + book.roster.suffix
         content, self._new_showings[name] = filled_in(grades, book, self._memory)
         self.ledger.replace(name, content)

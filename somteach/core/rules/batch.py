@@ -43,8 +43,8 @@ def batch_means(
     own = sums_by_winner(x, winners, hits, net.missing)  # for each unit: Σ x, then how many
     around = over_neighbors(own)  # Σ h · x, then Σ h
     features = x.shape[1]
-    numerators = around[:, :features]
-    shares = around[:, features : 2 * features if net.missing else features + 1]
+    counts = features if net.missing else 1  # with values missing, each feature has its own
+    numerators, shares = around[:, :features], around[:, features : features + counts]
     means = numerators / np.maximum(shares, NOTHING)
     stays = shares <= NOTHING
     if np.count_nonzero(stays):
