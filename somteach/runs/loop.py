@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import islice
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
@@ -25,7 +24,6 @@ Inputs = Iterator[tuple]  # those, for each step
 BLOCK = 1024  # steps whose samples and schedules are looked up together
 CHECKPOINT_BYTES = 100_000_000
 DIVERGED = 1e30
-EDGES_A_UNIT = 5  # about the most that a growing network has
 
 
 def apply_rule(net: Network, state: State, inputs: Inputs) -> Iterator[Any]:
@@ -109,33 +107,6 @@ def _laid_out(part: Array) -> Array:
     return np.array(part, order="F" if part.shape[-1] <= min(len(part), LONG_ROW) else "C")
 
 
-def empty_stack(like: State, times: int) -> State:
-    """Room for states at so many times, as one state with a first axis of time."""
-    rows = max(map(len, like))
-    return like._make([np.empty((times, rows, *part.shape[1:])) for part in like])
-
-
-def stored(stack: State, time: int, state: State) -> State:
-    """The stack, with this state in it. A part that is shorter than its room ends in NaN."""
-    if (more := max(map(len, state)) - stack[0].shape[1]) > 0:  # the network has grown
-        more = max(more, stack[0].shape[1] // 4)
-        blanks = (np.full((len(room), more, *room.shape[2:]), np.nan) for room in stack)
-        stack = stack._make(np.hstack(pair) for pair in zip(stack, blanks, strict=True))
-    for room, part in zip(stack, state, strict=True):
-        room[time, : len(part)] = part
-        room[time, len(part) :] = np.nan
-    return stack
-
-
-def state_at(stack: State, time: int, like: State) -> State:
-    """One of the states that were `stored`. Its parts have the types of those of `like`."""
-    parts = []
-    for whole, own in zip(stack, like, strict=True):
-        is_padding = np.isnan(whole[time]).reshape(len(whole[time]), -1)[:, 0]
-        parts.append(whole[time][~is_padding].astype(own.dtype))
-    return laid_out(like._make(parts))
-
-
 def has_blown_up(state: State) -> bool:
     return not np.abs(state[0]).max() < DIVERGED
 
@@ -154,57 +125,38 @@ class Recording(NamedTuple):
 
     winners: Array  # of each step
     interval: int
-    checkpoints: State  # before steps 0, interval, 2 × interval, ...
+    checkpoints: list[State]  # before steps 0, interval, 2 × interval, ...
     state: State  # after the last step
 
 
-def train(
-    net: Network,
-    state: State,
-    inputs: Inputs,
-    steps: int,
-    so_far: Recording | None = None,
-    progress: bool = True,
-) -> Recording:
-    """Apply the rule until there are `steps` steps, from `state` or from the end of `so_far`."""
-    winners, interval, checkpoints, _ = _empty_recording(net.problem, state, steps, so_far)
-    done = len(so_far.winners) if so_far else 0
+def not_begun(problem: ProblemData, state: State) -> Recording:
+    """A recording of no steps, of one map or of a stack."""
+    if MODELS[problem.model].all_samples:
+        return Recording(np.empty((0, len(problem.samples))), 1, [], state)
+    stack = state[0].shape[:-2]
+    return Recording(np.empty((0, *stack)), 256 if stack else 64, [], state)
+
+
+def train(net: Network, so_far: Recording, inputs: Inputs, steps: int, progress: bool) -> Recording:
+    """Go on from a recording, applying the rule until there are `steps` steps."""
+    done, interval = len(so_far.winners), so_far.interval
+    checkpoints, state = list(so_far.checkpoints), so_far.state
+    winners = np.empty((steps, *so_far.winners.shape[1:]), dtype=np.int32)
+    winners[:done] = so_far.winners
     records = apply_rule(net, state, inputs)
     with training_mode(state):
         try:
             for stretch in stretches(done, steps, interval, progress):
-                if done % interval == 0:
-                    checkpoints = stored(checkpoints, done // interval, state)
-                for index, record in enumerate(islice(records, len(stretch)), done):
+                for index, record in zip(stretch, records, strict=False):
                     winners[index] = getattr(record, "winner", NO_WINNER)
+                if done % interval == 0:
+                    checkpoints.append(state)
                 state, done = state_after(state, record), stretch.stop
                 if has_blown_up(state):
                     break
+                if len(checkpoints) * sum(part.nbytes for part in state) > CHECKPOINT_BYTES:
+                    checkpoints, interval = checkpoints[::2], 2 * interval
         except KeyboardInterrupt:
             if not done:
                 raise
-    kept = state._make([part[: math.ceil(done / interval)] for part in checkpoints])
-    return Recording(winners[:done], interval, kept, state)
-
-
-def _empty_recording(
-    problem: ProblemData, state: State, steps: int, so_far: Recording | None
-) -> Recording:
-    """Room for a whole run, with what there is of it already."""
-    model = MODELS[problem.model]
-    usual = 256 if state[0].ndim > 2 else 64  # a stack's copies are large
-    interval = so_far.interval if so_far else 1 if model.all_samples else usual
-    size = sum(part.nbytes for part in empty_stack(state, 1))
-    if model.grows_to:  # by the end, each part may have a row for every edge
-        size = size / max(map(len, state)) * EDGES_A_UNIT * model.grows_to(problem)
-    while steps / interval * size > CHECKPOINT_BYTES:
-        interval *= 2  # doubling keeps a resumed run's old checkpoints in line with its new ones
-    each_step = (len(problem.samples),) if model.all_samples else state[0].shape[:-2]
-    winners = np.empty((steps, *each_step), dtype=np.int32)
-    checkpoints = empty_stack(state, math.ceil(steps / interval))
-    if so_far:
-        winners[: len(so_far.winners)] = so_far.winners
-        kept = (old[:: interval // so_far.interval] for old in so_far.checkpoints)
-        for time, parts in enumerate(zip(*kept, strict=True)):
-            checkpoints = stored(checkpoints, time, parts)
-    return Recording(winners, interval, checkpoints, state)
+    return Recording(winners[:done], interval, checkpoints[: math.ceil(done / interval)], state)

@@ -5,6 +5,7 @@ import json
 import math
 import zipfile
 from collections.abc import Mapping
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from somteach.core.settings import plain
 from somteach.files.reading import PathLike
 from somteach.files.writing import write_atomic, write_new
 from somteach.models import MODELS
-from somteach.runs.loop import Recording, State, empty_stack, first_state, state_at, stored
+from somteach.runs.loop import Recording, State, first_state, laid_out
 
 FORMAT = 1
 HEADER = "somteach.json"
@@ -26,7 +27,7 @@ def save_run(
     keys: dict[str, Any], order: Array, recording: Recording, path: PathLike, overwrite: bool
 ) -> None:
     arrays = {key: keys.pop(key) for key in list(keys) if isinstance(keys[key], np.ndarray)}
-    states = (_joined(recording.checkpoints), _alone(recording.state))
+    states = (_joined(recording.checkpoints), _joined([recording.state])[0])
     arrays |= dict(zip(RUN_ARRAYS, (order, recording.winners, *states), strict=True))
     header = {"format": FORMAT, "problem": plain(keys), "interval": recording.interval}
     file = io.BytesIO()
@@ -38,26 +39,35 @@ def save_run(
     (write_atomic if overwrite else write_new)(path, file.getvalue())
 
 
-def _joined(stack: State) -> Array:
-    """The parts of stacked states side by side: times × rows × all their columns."""
-    return np.concatenate([np.atleast_3d(part) for part in stack], axis=-1)
+def _joined(states: list[State]) -> Array:
+    """A table for each state, with its parts side by side. A short part ends in NaN."""
+    rows = max(len(part) for state in states for part in state)
+    tables = np.full((len(states), rows, _columns(states[0])[-1].stop), np.nan)
+    for table, state in zip(tables, states, strict=True):
+        for columns, part in zip(_columns(state), state, strict=True):
+            table[: len(part), columns] = part if part.ndim > 1 else part[:, None]
+    return tables
 
 
-def _alone(state: State) -> Array:
-    return _joined(stored(empty_stack(state, 1), 0, state))[0]
+def _parted(table: Array, like: State) -> State:
+    """The state in such a table. Its parts have the shapes and types of those of `like`."""
+    parts = []
+    for columns, own in zip(_columns(like), like, strict=True):
+        rows = table[~np.isnan(table[:, columns.start]), columns]
+        parts.append(rows.reshape(-1, *own.shape[1:]).astype(own.dtype))
+    return like._make(parts)
 
 
-def _parted(joined: Array, like: State) -> State:
-    ends = np.cumsum([math.prod(part.shape[1:]) for part in like])[:-1]
-    parts = zip(np.split(joined, ends, axis=-1), like, strict=True)
-    return like._make(part.reshape(*joined.shape[:2], *own.shape[1:]) for part, own in parts)
+def _columns(state: State) -> list[slice]:
+    ends = accumulate((math.prod(part.shape[1:]) for part in state), initial=0)
+    return [slice(start, stop) for start, stop in pairwise(ends)]
 
 
 def recording_in(arrays: Mapping[str, Array], interval: Any, problem: ProblemData) -> Recording:
     """The saved recording, if it fits its problem so that every step can be replayed."""
     order, winners, checkpoints, state = (arrays[name] for name in RUN_ARRAYS)
     start, model = first_state(problem), MODELS[problem.model]
-    steps, shape = len(order), _alone(start).shape
+    steps, shape = len(order), _joined([start]).shape[1:]
     if model.grows_to:  # it may have any number of rows, and NaN fills those that are not used
         rows_fit = checkpoints.shape[2:] == state.shape[1:] == shape[1:]
         are_numbers = not (np.isinf(checkpoints).any() or np.isinf(state).any())
@@ -80,5 +90,5 @@ def recording_in(arrays: Mapping[str, Array], interval: Any, problem: ProblemDat
     )
     if not fits:
         raise ValueError("its arrays do not fit its problem")
-    last = state_at(_parted(state[None], start), 0, start)
-    return Recording(winners, interval, _parted(checkpoints, start), last)
+    states = [_parted(table, start) for table in checkpoints]
+    return Recording(winners, interval, states, laid_out(_parted(state, start)))

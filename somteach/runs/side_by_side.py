@@ -10,7 +10,7 @@ from somteach.core.errors import InputError, quoted
 from somteach.core.numbers import Array
 from somteach.core.schedules import rates_and_radii
 from somteach.runs import loop
-from somteach.runs.loop import Inputs, Recording, State
+from somteach.runs.loop import Inputs, Recording
 from somteach.runs.problem import Problem
 from somteach.runs.trace import Trace, finished
 
@@ -83,7 +83,7 @@ def _run(problems: Sequence[Problem], progress: bool) -> list[Trace]:
     orders = [problem.sample_order() for problem in problems]
     state = states[0]._make(map(stacked, zip(*states, strict=True)))
     inputs = _inputs(problems, orders, stacked)
-    stack = loop.train(net, state, inputs, first.steps, progress=progress)
+    stack = loop.train(net, loop.not_begun(first, state), inputs, first.steps, progress)
     if loop.has_blown_up(stack.state):
         return [problem.run(progress) for problem in problems]  # one of which says where, and why
     return [finished(p, orders[i], _one_of(stack, i)) for i, p in enumerate(problems)]
@@ -117,6 +117,6 @@ def _for_each_run(columns: list[Array]) -> Array | list:
 
 
 def _one_of(stack: Recording, run: int) -> Recording:
-    checkpoints: State = stack.checkpoints._make(part[:, run] for part in stack.checkpoints)
-    state = loop.laid_out(stack.state._make(part[run] for part in stack.state))
-    return Recording(stack.winners[:, run].copy(), stack.interval, checkpoints, state)
+    states = (*stack.checkpoints, stack.state)
+    *checkpoints, last = (state._make([part[run] for part in state]) for state in states)
+    return Recording(stack.winners[:, run].copy(), stack.interval, checkpoints, loop.laid_out(last))

@@ -69,11 +69,11 @@ class Trace(Sequence[Step]):
     order: Array
     winners: Array
     interval: int
-    checkpoints: State  # before steps 0, interval, 2 × interval, ...
+    checkpoints: list[State]  # before steps 0, interval, 2 × interval, ...
     state: State
 
     def __post_init__(self) -> None:
-        for array in (self.order, self.winners, *self.state, *self.checkpoints):
+        for array in (self.order, self.winners, *self.state):
             array.flags.writeable = False
 
     def __len__(self) -> int:
@@ -100,7 +100,7 @@ class Trace(Sequence[Step]):
             checkpoint = index // self.interval
             if not checkpoint * self.interval <= at <= index:
                 at = checkpoint * self.interval
-                state = loop.state_at(self.checkpoints, checkpoint, state)
+                state = loop.laid_out(self.checkpoints[checkpoint])
             inputs = loop.inputs_of(problem, self.order, at, index + 1)
             with loop.training_mode(state):
                 for record in loop.apply_rule(problem.network, state, inputs):
@@ -145,7 +145,7 @@ class Trace(Sequence[Step]):
                 f"This run has {counted(len(self), 'step')}: ask for 0 to {len(self)}."
             )
         steps = self.steps([count - 1 for count in counts if count])
-        start = loop.state_at(self.checkpoints, 0, self.state)
+        start = loop.laid_out(self.checkpoints[0])
         return [next(steps).state_after if count else start for count in counts]
 
     @property
@@ -181,7 +181,7 @@ class Trace(Sequence[Step]):
             raise InputError("Both steps and epochs are given. Keep one.")
         epoch_steps = whole("epochs", 1 if epochs is None else epochs) * self.problem.epoch_length
         more = epoch_steps if steps is None else whole("steps", steps)
-        return run_for(self.problem, len(self) + more, self)
+        return self.problem.continued(self.recording, len(self) + more)
 
     def as_samples(self, x: Any) -> tuple[Network, Array, bool]:
         """The network for new samples, their matrix, and whether just one vector was given."""
@@ -311,26 +311,12 @@ def _text_as_numbers(x: Any, features: Sequence[str]) -> Any:
     return x
 
 
-def run_for(
-    problem: "Problem", steps: int, so_far: Trace | None = None, progress: bool = True
-) -> Trace:
-    """A run of so many steps, whatever the problem's own length. It may go on from `so_far`."""
-    order = problem.sample_order(steps)
-    state, done = (so_far.state, len(so_far)) if so_far else (loop.first_state(problem), 0)
-    inputs = loop.inputs_of(problem, order, done, steps)
-    earlier = so_far.recording if so_far else None
-    return finished(
-        problem, order, loop.train(problem.network, state, inputs, steps, earlier, progress)
-    )
-
-
 def cut_back(trace: Trace, steps: int) -> Trace:
     """The run as it stood after so many steps: all of them, or a multiple of its interval."""
     if steps == len(trace):
         return trace
-    count, parts = steps // trace.interval, trace.checkpoints
-    earlier, state = parts._make(p[:count] for p in parts), loop.state_at(parts, count, trace.state)
-    recording = Recording(trace.winners[:steps], trace.interval, earlier, state)
+    *earlier, state = trace.checkpoints[: steps // trace.interval + 1]
+    recording = Recording(trace.winners[:steps], trace.interval, earlier, loop.laid_out(state))
     return Trace(trace.problem, trace.order[:steps], *recording)
 
 

@@ -71,9 +71,9 @@ def test_mixed_models_and_sizes_come_back_in_order_and_alike_ones_share_a_loop(m
     assert_same_as_alone(problems)
     stacks, train = [], loop.train
 
-    def counted(net, state, *args, **keys):
-        stacks.append(state.w.shape)
-        return train(net, state, *args, **keys)
+    def counted(net, so_far, *args):
+        stacks.append(so_far.state.w.shape)
+        return train(net, so_far, *args)
 
     monkeypatch.setattr(loop, "train", counted)
     st.run_all(problems)

@@ -140,9 +140,8 @@ def _visited(source: Source) -> list[Array]:
         return [source.weights]
     if isinstance(source, Step):
         return [source.before, source.after]
-    kept = source.checkpoints.w[:: 1 + len(source.checkpoints.w) // 20]
+    kept = [state.w for state in source.checkpoints[:: 1 + len(source.checkpoints) // 20]]
     replay = source if len(source) <= source.interval else []
-    kept = [weights[~np.isnan(weights[:, 0])] for weights in kept]  # the units that there were
     return [*kept, *(step.after for step in replay), source.weights]
 
 
