@@ -21,7 +21,7 @@ from somteach.models.model import Model
 from somteach.models.stage import Stage
 from somteach.models.values import Formula, StepValues
 from somteach.runs.keys import KEYS, names_a_start
-from somteach.runs.loop import Recording, constants, first_state, inputs_of, not_begun, train
+from somteach.runs.loop import constants, first_state, inputs_of, not_begun, train
 from somteach.runs.problem_file import save_problem, to_toml
 from somteach.runs.trace import Trace, finished
 from somteach.runs.validation import refuse_long_run, validate
@@ -223,13 +223,9 @@ class Problem(ProblemData):
         >>> st.examples.fausett().run()
         <Trace: Fausett's four vectors, 4 steps.>
         """
-        return self.continued(not_begun(self, first_state(self)), self.steps, progress)
-
-    def continued(self, so_far: Recording, steps: int, progress: bool = True) -> Trace:
-        """A recording taken on until it has so many steps, whatever the problem's own length."""
-        order = self.sample_order(steps)
-        inputs = inputs_of(self, order, len(so_far.winners), steps)
-        return finished(self, order, train(self.network, so_far, inputs, steps, progress))
+        order, start = self.sample_order(), not_begun(self, first_state(self))
+        inputs = inputs_of(self, order, 0, self.steps)
+        return finished(self, order, train(self.network, start, inputs, self.steps, progress))
 
     def sample_order(self, steps: int | None = None) -> Array:
         """The index of each step's sample, in the whole run or in one of so many steps."""

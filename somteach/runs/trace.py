@@ -181,7 +181,7 @@ class Trace(Sequence[Step]):
             raise InputError("Both steps and epochs are given. Keep one.")
         epoch_steps = whole("epochs", 1 if epochs is None else epochs) * self.problem.epoch_length
         more = epoch_steps if steps is None else whole("steps", steps)
-        return self.problem.continued(self.recording, len(self) + more)
+        return run_for(self.problem, len(self) + more, self)
 
     def as_samples(self, x: Any) -> tuple[Network, Array, bool]:
         """The network for new samples, their matrix, and whether just one vector was given."""
@@ -309,6 +309,16 @@ def _text_as_numbers(x: Any, features: Sequence[str]) -> Any:
     if is_matched and any(dtype.kind == "O" for dtype in x.dtypes):
         return read_data(x, keep=features, keep_empty=True).samples
     return x
+
+
+def run_for(
+    problem: "Problem", steps: int, so_far: Trace | None = None, progress: bool = True
+) -> Trace:
+    """A run of so many steps, whatever the problem's own length. It may go on from `so_far`."""
+    order = problem.sample_order(steps)
+    start = so_far.recording if so_far else loop.not_begun(problem, loop.first_state(problem))
+    inputs = loop.inputs_of(problem, order, len(start.winners), steps)
+    return finished(problem, order, loop.train(problem.network, start, inputs, steps, progress))
 
 
 def cut_back(trace: Trace, steps: int) -> Trace:
