@@ -1,6 +1,6 @@
 """The command line: arguments in, one call, output out.
 
-A command is a function that declares its arguments and returns what to run. Its docstring is its
+A command is a function with an `@argument` for each of its parameters, and its docstring is its
 line in the help. It imports what it needs only when it runs, so that every command starts quickly.
 """
 
@@ -8,256 +8,187 @@ import argparse
 import io
 import os
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 from somteach.core.errors import InputError
 
-Run = Callable[[argparse.Namespace], int]
-Command = Callable[[argparse.ArgumentParser], Run]
-PROBLEM_HELP = "a problem file, or an example's name such as fausett"
+Command = Callable[..., int | None]  # it may give an exit status
+COMMANDS: dict[Command, list[tuple[str, dict[str, Any]]]] = defaultdict(list)  # their arguments
+PROBLEM = "a problem file, or an example's name such as fausett"
 
 
-def lab(parser: argparse.ArgumentParser) -> Run:
+def argument(name: str, help: str, **settings: Any) -> Callable[[Command], Command]:
+    """Give the command below an argument. The settings are those of argparse."""
+
+    def declare(command: Command) -> Command:
+        # Python applies the lowest decorator first.
+        COMMANDS[command].insert(0, (name, {"help": help, **settings}))
+        return command
+
+    return declare
+
+
+@argument("folder", "by default, %(default)s", nargs="?", default="somteach-course")
+@argument("--port", "for JupyterLab; by default, a free one", type=int)
+@argument("--copy-only", "do not start JupyterLab", action="store_true")
+def lab(folder: str, port: int | None, copy_only: bool) -> int:
     """put the course in a folder and open it in JupyterLab"""
-    parser.add_argument(
-        "folder", nargs="?", default="somteach-course", help="by default, %(default)s"
-    )
-    parser.add_argument("--port", type=int, help="for JupyterLab; by default, a free one")
-    parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    from somteach.classroom.course import copy_course, open_lab
 
-    def run(args: argparse.Namespace) -> int:
-        from somteach.classroom.course import copy_course, open_lab
-
-        print(copy_course(args.folder), flush=True)
-        return 0 if args.copy_only else open_lab(args.folder, args.port)
-
-    return run
+    print(copy_course(folder), flush=True)
+    return 0 if copy_only else open_lab(folder, port)
 
 
-def solve(parser: argparse.ArgumentParser) -> Run:
+@argument("problem", f"{PROBLEM}, or a saved run")
+@argument("--format", "", choices=("text", "markdown", "html", "latex", "json"), default="text")
+@argument("--steps", "which steps to show, such as 3, 1-4,last or all")
+def solve(problem: str, format: str, steps: str | None) -> None:
     """write out a problem's worked solution"""
-    parser.add_argument("problem", help=f"{PROBLEM_HELP}, or a saved run")
-    parser.add_argument(
-        "--format", choices=("text", "markdown", "html", "latex", "json"), default="text"
-    )
-    parser.add_argument("--steps", help="which steps to show, such as 3, 1-4,last or all")
+    from somteach.datasets.named import open_named
+    from somteach.solver.solution import solve
 
-    def run(args: argparse.Namespace) -> int:
-        from somteach.datasets.named import open_named
-        from somteach.solver.solution import solve
-
-        print(solve(open_named(args.problem), args.steps).render(args.format, color=colorful()))
-        return 0
-
-    return run
+    print(solve(open_named(problem), steps).render(format, color=colorful()))
 
 
-def check(parser: argparse.ArgumentParser) -> Run:
-    """check a hand calculation, and explain the first slip"""
-    parser.add_argument("problem", help=PROBLEM_HELP)
-    parser.add_argument("sheet", help="your answers, as CSV, TSV or .xlsx")
-    parser.add_argument("--format", choices=("text", "markdown", "html", "json"), default="text")
-    parser.add_argument("--hint", action="store_true", help="say where and what, but no number")
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.checking import check
-        from somteach.datasets.named import open_problem
-
-        report = check(open_problem(args.problem), Path(args.sheet), args.hint)
-        print(report.render(args.format, color=colorful()))
-        return int(not report.ok)
-
-    return run
-
-
-def sheet(parser: argparse.ArgumentParser) -> Run:
-    """write a blank answer sheet for a problem"""
-    parser.add_argument("problem", help=PROBLEM_HELP)
-    parser.add_argument("out", nargs="?", help="a .csv or .xlsx file; without it, print the sheet")
-    parser.add_argument("--steps", help="which steps, such as 3 or 1-4,last; by default, all")
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.core.numbers import ordinal
-        from somteach.datasets.named import open_problem
-        from somteach.sheets import files as sheets
-        from somteach.solver.solution import chosen_steps
-
-        problem = open_problem(args.problem)
-        steps = [*map(ordinal, chosen_steps(args.steps, problem.steps))] if args.steps else None
-        if args.out:
-            print("Wrote", sheets.write_sheet(problem, args.out, steps))
-        else:
-            print("\n".join(",".join(map(str, row)) for row in sheets.blank_rows(problem, steps)))
-        return 0
-
-    return run
-
-
-def export(parser: argparse.ArgumentParser) -> Run:
-    """write a run as an animated GIF, or as one web page with a step slider"""
-    parser.add_argument("problem", help=f"{PROBLEM_HELP}, or a saved run")
-    parser.add_argument("out", help="the file to write, ending in .gif or .html")
-    parser.add_argument("--picture", help="mesh, network, regions, ...; by default, what suits")
-    parser.add_argument("--frames", default=100, help="the most steps to show; by default, 100")
-    parser.add_argument("--parts", action="store_true", help="reveal each step a part at a time")
-    parser.add_argument("--overwrite", action="store_true", help="replace a file that is there")
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.datasets.named import open_named
-        from somteach.views import exports
-
-        source = open_named(args.problem)
-        options = args.picture, args.frames, args.overwrite, args.parts
-        print("Wrote", exports.export(source, args.out, *options))
-        return 0
-
-    return run
-
-
-def page(parser: argparse.ArgumentParser) -> Run:
-    """write one web page that solves and checks problems, with nothing to install"""
-    parser.add_argument("out", help="the file to write, such as somteach.html")
-    parser.add_argument("problems", nargs="*", help="problem files to offer before the examples")
-    parser.add_argument("--overwrite", action="store_true", help="replace a file that is there")
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.web.page import write_page
-
-        print("Wrote", write_page(args.out, args.problems, args.overwrite))
-        return 0
-
-    return run
-
-
-def exercises(parser: argparse.ArgumentParser) -> Run:
-    """make the students' notebooks from their solutions"""
-    parser.add_argument("solutions", help="a folder of solution notebooks, or one of them")
-    parser.add_argument("exercises", help="the folder for the students' notebooks")
-    parser.add_argument(
-        "--check", action="store_true", help="write nothing; exit with 1 if any is out of date"
-    )
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.classroom.notebooks.exercises import make_exercises
-
-        print(outcome := make_exercises(args.solutions, args.exercises, args.check))
-        return int(args.check and not outcome.in_step)
-
-    return run
-
-
-def assign(parser: argparse.ArgumentParser) -> Run:
-    """give each student in a class their own variant of a paper or a problem"""
-    parser.add_argument("paper", help=f"a paper, {PROBLEM_HELP}, or a solution notebook")
-    parser.add_argument("roster", help="ids and names, or Moodle's or Canvas's own sheet")
-    parser.add_argument("--out", required=True, metavar="DIR", help="the assignment's folder")
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.classroom.assigning import assign
-
-        print(*assign(args.paper, args.roster, args.out), sep="\n")
-        return 0
-
-    return run
-
-
-def grade(parser: argparse.ArgumentParser) -> Run:
-    """mark what a class handed in, and write grades, feedback and a report"""
-    parser.add_argument("assignment", help="the folder that assign made, or a solution notebook")
-    parser.add_argument("submissions", nargs="+", help="a folder, or Moodle's or Canvas's zip")
-    parser.add_argument("--out", required=True, help="the folder for the results")
-    parser.add_argument("--roster", help="the class list, or a newer Moodle or Canvas sheet")
-    parser.add_argument("--column", default="", help="the assignment's name in Canvas")
-    parser.add_argument(
-        "--run-code", action="store_true", help="run the code in notebooks; this is no sandbox"
-    )
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.classroom.grading import grade
-
-        options = {"roster": args.roster, "column": args.column, "run_code": args.run_code}
-        print(*grade(args.assignment, args.submissions, args.out, **options), sep="\n")
-        return 0
-
-    return run
-
-
-def quiz(parser: argparse.ArgumentParser) -> Run:
-    """write pools of questions for a quiz inside Moodle or Canvas"""
-    parser.add_argument("problem", help=PROBLEM_HELP)
-    parser.add_argument("--to", required=True, type=str.lower, choices=("moodle", "canvas"))
-    parser.add_argument("--variants", default=20, metavar="N", help="of each step; by default, 20")
-    parser.add_argument(
-        "--out", required=True, metavar="FILE", help="an .xml file for Moodle, a .zip for Canvas"
-    )
-    parser.add_argument("--steps", default="all", help="which steps, such as 1 or 1-2,last")
-    parser.add_argument("--seed", default=0, help="another number gives other variants")
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.classroom.quiz import write_quiz
-
-        print(write_quiz(args.problem, args.to, args.variants, args.out, args.steps, args.seed))
-        return 0
-
-    return run
-
-
-def exam(parser: argparse.ArgumentParser) -> Run:
-    """write versions of a paper to print, each with a marking guide"""
-    parser.add_argument("paper", help=f"a paper, or {PROBLEM_HELP}")
-    parser.add_argument("--versions", default=2, metavar="N", help="by default, 2")
-    parser.add_argument("--out", required=True, metavar="DIR", help="a new folder")
-    parser.add_argument("--no-rule", action="store_true", help="leave the learning rule off")
-    parser.add_argument("--seed", help="an earlier run's, to have the same versions again")
-
-    def run(args: argparse.Namespace) -> int:
-        from somteach.classroom.exam import write_exam
-
-        print(write_exam(args.paper, args.versions, args.out, not args.no_rule, args.seed))
-        return 0
-
-    return run
-
-
-def map_(parser: argparse.ArgumentParser) -> Run:
+@argument("table", "a CSV, SOM_PAK or spreadsheet file with a sample in each row")
+@argument("--label", "the classes, by name or number", metavar="COLUMN")
+@argument("--id", "each row's own name", metavar="COLUMN")
+@argument("--keep", "to use as a feature; may repeat", metavar="COLUMN", action="append")
+@argument("--drop", "to leave out; may repeat", metavar="COLUMN", action="append")
+@argument("--encode", "of categories, to use too; may repeat", metavar="COLUMN", action="append")
+@argument("--header", "whether the first row is names", choices=("yes", "no"))
+@argument("--decimal", ". or , if the numbers leave it open", metavar="MARK")
+@argument("--shape", "rows x columns, such as 8x12; by default, to suit the table")
+@argument("--lattice", "rectangle (the default), hexagon, line or ring")
+@argument("--scale", "standard (the default), range or none")
+@argument("--clusters", "by default, as many as are clear", type=int, metavar="COUNT")
+@argument("--format", "of the pictures: png, pdf or svg", default="png")
+@argument("--dpi", "of a PNG; for print, 300", type=int, default=100)
+@argument("--out", "a new folder; by default, TABLE-map", metavar="DIR")
+def map_(**options: Any) -> None:
     """make a map of your own table: pictures, and a unit for each row"""
-    parser.add_argument(
-        "table", help="a CSV, SOM_PAK or spreadsheet file with a sample in each row"
-    )
-    parser.add_argument("--label", metavar="COLUMN", help="the classes, by name or number")
-    parser.add_argument("--id", metavar="COLUMN", help="each row's own name")
-    uses = {"--keep": "to use as a feature", "--drop": "to leave out"}
-    for option, use in (uses | {"--encode": "of categories, to use as features"}).items():
-        parser.add_argument(option, metavar="COLUMN", action="append", help=f"{use}; may repeat")
-    parser.add_argument("--header", choices=("yes", "no"), help="whether the first row is names")
-    parser.add_argument("--decimal", metavar="MARK", help=". or , if the numbers leave it open")
-    parser.add_argument(
-        "--shape", help="rows x columns, such as 8x12; by default, to suit the table"
-    )
-    parser.add_argument("--lattice", help="rectangle (the default), hexagon, line or ring")
-    parser.add_argument("--scale", help="standard (the default), range or none")
-    parser.add_argument(
-        "--clusters", type=int, metavar="COUNT", help="by default, as many as are clear"
-    )
-    parser.add_argument("--format", default="png", help="of the pictures: png, pdf or svg")
-    parser.add_argument("--dpi", type=int, default=100, help="of a PNG; for print, 300")
-    parser.add_argument("--out", metavar="DIR", help="a new folder; by default, TABLE-map")
+    from somteach.explain import render
+    from somteach.views.table_map import map_table
 
-    def run(args: argparse.Namespace) -> int:
-        from somteach.explain import render
-        from somteach.views.table_map import map_table
-
-        options = {key: value for key, value in vars(args).items() if key != "run"}
-        print(render(map_table(**options), "text", color=colorful()))
-        return 0
-
-    return run
+    print(render(map_table(**options), "text", color=colorful()))
 
 
-COMMANDS: list[Command] = [
-    lab, solve, map_, check, sheet, export, page, exercises, assign, grade, quiz, exam
-]  # fmt: skip
+@argument("problem", PROBLEM)
+@argument("sheet", "your answers, as CSV, TSV or .xlsx", type=Path)
+@argument("--format", "", choices=("text", "markdown", "html", "json"), default="text")
+@argument("--hint", "say where and what, but no number", action="store_true")
+def check(problem: str, sheet: Path, format: str, hint: bool) -> int:
+    """check a hand calculation, and explain the first slip"""
+    from somteach.checking import check
+    from somteach.datasets.named import open_problem
+
+    report = check(open_problem(problem), sheet, hint)
+    print(report.render(format, color=colorful()))
+    return 0 if report.ok and report.sheet.figures else 1
+
+
+@argument("problem", PROBLEM)
+@argument("out", "a .csv or .xlsx file; without it, print the sheet", nargs="?")
+@argument("--steps", "which steps, such as 3 or 1-4,last; by default, all")
+def sheet(problem: str, out: str | None, steps: str | None) -> None:
+    """write a blank answer sheet for a problem"""
+    from somteach.core.numbers import ordinal
+    from somteach.datasets.named import open_problem
+    from somteach.sheets.files import blank_rows, write_sheet
+    from somteach.solver.solution import chosen_steps
+
+    opened = open_problem(problem)
+    numbers = [ordinal(index) for index in chosen_steps(steps, opened.steps)] if steps else None
+    if out:
+        print("Wrote", write_sheet(opened, out, numbers))
+    else:
+        print("\n".join(",".join(map(str, row)) for row in blank_rows(opened, numbers)))
+
+
+@argument("problem", f"{PROBLEM}, or a saved run")
+@argument("out", "the file to write, ending in .gif or .html")
+@argument("--picture", "mesh, network, regions, ...; by default, what suits")
+@argument("--frames", "the most steps to show; by default, 100", default=100)
+@argument("--parts", "reveal each step a part at a time", action="store_true")
+@argument("--overwrite", "replace a file that is there", action="store_true")
+def export(problem: str, out: str, **options: Any) -> None:
+    """write a run as an animated GIF, or as one web page with a step slider"""
+    from somteach.datasets.named import open_named
+    from somteach.views.exports import export
+
+    print("Wrote", export(open_named(problem), out, **options))
+
+
+@argument("out", "the file to write, such as somteach.html")
+@argument("problems", "problem files to offer before the examples", nargs="*")
+@argument("--overwrite", "replace a file that is there", action="store_true")
+def page(out: str, problems: list[str], overwrite: bool) -> None:
+    """write one web page that solves and checks problems, with nothing to install"""
+    from somteach.web.page import write_page
+
+    print("Wrote", write_page(out, problems, overwrite))
+
+
+@argument("solutions", "a folder of solution notebooks, or one of them")
+@argument("exercises", "the folder for the students' notebooks")
+@argument("--check", "write nothing; exit with 1 if any is out of date", action="store_true")
+def exercises(solutions: str, exercises: str, check: bool) -> int:
+    """make the students' notebooks from their solutions"""
+    from somteach.classroom.notebooks.exercises import make_exercises
+
+    print(outcome := make_exercises(solutions, exercises, check))
+    return int(check and not outcome.in_step)
+
+
+@argument("paper", f"a paper, {PROBLEM}, or a solution notebook")
+@argument("roster", "ids and names, or Moodle's or Canvas's own sheet")
+@argument("--out", "the assignment's folder", required=True, metavar="DIR")
+def assign(paper: str, roster: str, out: str) -> None:
+    """give each student in a class their own variant of a paper or a problem"""
+    from somteach.classroom.assigning import assign
+
+    print(*assign(paper, roster, out), sep="\n")
+
+
+@argument("assignment", "the folder that assign made, or a solution notebook")
+@argument("submissions", "a folder, or Moodle's or Canvas's zip", nargs="+")
+@argument("--out", "the folder for the results", required=True)
+@argument("--roster", "the class list, or a newer Moodle or Canvas sheet")
+@argument("--column", "the assignment's name in Canvas", default="")
+@argument("--run-code", "run the code in notebooks; this is no sandbox", action="store_true")
+def grade(assignment: str, **options: Any) -> None:
+    """mark what a class handed in, and write grades, feedback and a report"""
+    from somteach.classroom.grading import grade
+
+    print(*grade(assignment, **options), sep="\n")
+
+
+@argument("problem", PROBLEM)
+@argument("--to", "the site", required=True, type=str.lower, choices=("moodle", "canvas"))
+@argument("--variants", "of each step; by default, 20", default=20, metavar="N")
+@argument("--out", "an .xml file for Moodle, a .zip for Canvas", required=True, metavar="FILE")
+@argument("--steps", "which steps, such as 1 or 1-2,last", default="all")
+@argument("--seed", "another number gives other variants", default=0)
+def quiz(problem: str, to: str, **options: Any) -> None:
+    """write pools of questions for a quiz inside Moodle or Canvas"""
+    from somteach.classroom.quiz import write_quiz
+
+    print(write_quiz(problem, to, **options))
+
+
+@argument("paper", f"a paper, or {PROBLEM}")
+@argument("--versions", "by default, 2", default=2, metavar="N")
+@argument("--out", "a new folder", required=True, metavar="DIR")
+@argument("--no-rule", "leave the learning rule off", action="store_false", dest="rule")
+@argument("--seed", "an earlier run's, to have the same versions again")
+def exam(paper: str, **options: Any) -> None:
+    """write versions of a paper to print, each with a marking guide"""
+    from somteach.classroom.exam import write_exam
+
+    print(write_exam(paper, **options))
 
 
 def colorful() -> bool:
@@ -266,24 +197,22 @@ def colorful() -> bool:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command. 0: done; 1: `check` found something wrong; 2: bad input."""
-    parser = argparse.ArgumentParser(
-        prog="somteach",
-        description="Self-organizing maps, step by step. Try: somteach solve fausett",
-    )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for command in COMMANDS:
+    """Run a command. 0: done; 1: `check` found something wrong, or nothing; 2: bad input."""
+    about = "Self-organizing maps, step by step. Try: somteach solve fausett"
+    parser = argparse.ArgumentParser("somteach", description=about)
+    parser.set_defaults(run=parser.print_help)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command, its_arguments in COMMANDS.items():
         name, summary = command.__name__.rstrip("_"), command.__doc__
-        subparser = commands.add_parser(name, help=summary, description=summary)
-        subparser.set_defaults(run=command(subparser))
-    args = parser.parse_args(arguments)
-    if "run" not in args:
-        parser.print_help()
-        return 0
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        subparser.set_defaults(run=command)
+        for flag, settings in its_arguments:
+            subparser.add_argument(flag, **settings)
+    options = vars(parser.parse_args(arguments))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows pipes would choke on η and −
     try:
-        return int(args.run(args))
+        return options.pop("run")(**options) or 0
     except InputError as error:
         print(f"somteach: {error}", file=sys.stderr)
         return 2

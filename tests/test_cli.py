@@ -64,3 +64,9 @@ def test_an_example_is_reached_without_loading_the_data_sets():
 def test_the_bare_command_lists_the_commands(capsys):
     assert main([]) == 0
     assert "check a hand calculation" in capsys.readouterr().out
+
+
+def test_a_sheet_with_nothing_on_it_does_not_pass(tmp_path, capsys):
+    assert main(["sheet", "fausett", str(tmp_path / "blank.csv")]) == 0
+    assert main(["check", "fausett", str(tmp_path / "blank.csv")]) == 1
+    assert "Nothing is filled in" in capsys.readouterr().out
