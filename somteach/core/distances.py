@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from somteach.core.layout import is_stored_by_rows
 from somteach.core.numbers import Array
 
 NO_WINNER = -1
 # Scores this close, as a share of their size, are equal on paper and differ only as floats.
 TIE = 1e-10
-LONG_ROW = 128  # features
 
 
 def squared(x: Array, w: Array, gap: Array) -> Array:
     """Σ (x − w)²"""
-    if gap.shape[-1] > LONG_ROW:
-        return np.vecdot(gap, gap)  # the same sum, and quicker on long rows
+    if is_stored_by_rows(gap):
+        return np.vecdot(gap, gap)  # the same sum, and quicker
     return (gap**2).sum(axis=-1)
 
 
@@ -82,9 +82,9 @@ def tied_with(scores: Any, best: Any, noise: float = 0.0) -> Any:
 
 
 def smallest(scores: Array) -> Array:
-    """Each row's smallest score, as a column. On short rows, argmin is far quicker than min."""
+    """Each row's smallest score, as a column. On short rows, this is far quicker than min."""
     row_starts = np.arange(0, scores.size, scores.shape[-1])
-    return scores.take(row_starts + scores.argmin(axis=-1).ravel()).reshape(*scores.shape[:-1], 1)
+    return np.minimum.reduceat(scores.ravel(), row_starts).reshape(*scores.shape[:-1], 1)
 
 
 def first_smallest(scores: Array, noise: float = 0.0) -> Any:

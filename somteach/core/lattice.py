@@ -76,6 +76,12 @@ class Lattice:
         table.flags.writeable = False
         return table
 
+    @cached_property
+    def squared_offsets(self) -> list[Array]:
+        """For each axis, the squared number of places between every two along it."""
+        lines = (Lattice("line", (side,), self.wrap) for side in self.shape)
+        return [line.all_squared_distances("euclidean") for line in lines]
+
     def distances_from(self, unit: int, measure: str = "rings") -> Array:
         """The lattice distance r from one unit to every unit."""
         return np.sqrt(self.squared_distances(unit, np.arange(self.units), measure))

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from somteach.core.distances import LONG_ROW, NO_WINNER
+from somteach.core.distances import NO_WINNER
+from somteach.core.layout import for_speed, is_stored_by_rows
 from somteach.core.network import Network, moved_units, unit_length
 from somteach.core.numbers import Array
 from somteach.core.problem_data import ProblemData
@@ -24,6 +25,7 @@ Inputs = Iterator[tuple]  # those, for each step
 BLOCK = 1024  # steps whose samples and schedules are looked up together
 CHECKPOINT_BYTES = 100_000_000
 DIVERGED = 1e30
+LONG_RUN = 128  # numbers
 
 
 def apply_rule(net: Network, state: State, inputs: Inputs) -> Iterator[Any]:
@@ -38,6 +40,7 @@ def apply_rule(net: Network, state: State, inputs: Inputs) -> Iterator[Any]:
     is_plain = not (
         net.missing or problem.normalize or problem.carry == "rounded" or model.grows_to
     )
+    is_only_w = parts == ("w",)
     for step in inputs:
         record = rule(*arguments(fixed + state + step))
         if not is_plain:
@@ -45,7 +48,7 @@ def apply_rule(net: Network, state: State, inputs: Inputs) -> Iterator[Any]:
             record = record._replace(
                 **{f"new_{p}": _finished(net, p, old, record) for p, old in pairs}
             )
-        state = (record.new_w,) if parts == ("w",) else tuple(new(record) for new in new_parts)
+        state = (record.new_w,) if is_only_w else tuple(new(record) for new in new_parts)
         yield record
 
 
@@ -53,11 +56,12 @@ def _finished(net: Network, part: str, old: Array, record: Any) -> Array:
     """A part of the new state, rounded where the problem says so. Weights may be normalized."""
     new = getattr(record, f"new_{part}")
     if MODELS[net.problem.model].grows_to:  # replay must add up in the same order, at any size
-        return _laid_out(new) if part == "w" else new
+        return for_speed(new) if part == "w" else new
     new = net.kept_where_missing(old, new)
     moved = moved_units(old, new, getattr(record, "h", None))
-    is_normalized = net.problem.normalize and part == "w"
-    return net.carried(unit_length(new, moved) if is_normalized else new, moved)
+    if net.problem.normalize and part == "w":  # by rows, a stack adds up as a lone map does
+        new = for_speed(unit_length(np.ascontiguousarray(new), moved))
+    return net.carried(new, moved)
 
 
 def constants(net: Network) -> dict[str, Any]:
@@ -69,15 +73,11 @@ def constants(net: Network) -> dict[str, Any]:
 
 def inputs_of(problem: ProblemData, order: Array, start: int, stop: int) -> Inputs:
     """What the steps from `start` up to `stop` are given."""
-    samples, labels = problem.samples, problem.labels
+    samples, labels, takes_all = problem.samples, problem.labels, MODELS[problem.model].all_samples
     for first in range(start, stop, BLOCK):
         steps = range(first, min(first + BLOCK, stop))
         shown = order[first : steps.stop].tolist()
-        x = (
-            [samples] * len(shown)
-            if MODELS[problem.model].all_samples
-            else [samples[i] for i in shown]
-        )
+        x = [samples] * len(shown) if takes_all else [samples[i] for i in shown]
         label = [labels[i] for i in shown] if labels else [None] * len(shown)
         rates, radii = rates_and_radii(problem.plan, first, steps.stop)
         yield from zip(steps, shown, x, label, rates.tolist(), radii.tolist(), strict=True)
@@ -99,12 +99,8 @@ def first_state(problem: ProblemData) -> State:
 
 
 def laid_out(state: State) -> State:
-    """The same numbers, stored by columns where rows are short: NumPy is fast on long runs."""
-    return state._make(map(_laid_out, state))
-
-
-def _laid_out(part: Array) -> Array:
-    return np.array(part, order="F" if part.shape[-1] <= min(len(part), LONG_ROW) else "C")
+    """The same numbers, stored so that the rule is quick."""
+    return state._make(for_speed(part) if part.ndim > 1 else part.copy() for part in state)
 
 
 def has_blown_up(state: State) -> bool:
@@ -115,8 +111,9 @@ def has_blown_up(state: State) -> bool:
 def training_mode(state: State) -> Iterator[None]:
     """Overflow is left to be reported as divergence."""
     with np.errstate(over="ignore", invalid="ignore"):  # on leaving, it restores the buffer too
-        if state[0].ndim == 2 and max(state[0].shape) > LONG_ROW:
-            np.setbufsize(256)  # or NumPy copies each long row before it works on it
+        w = state[0]
+        if w.ndim == 2 and w.shape[1 if is_stored_by_rows(w) else 0] > LONG_RUN:
+            np.setbufsize(256)  # or NumPy copies each long run before it works on it
         yield
 
 

@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
 from somteach.core.errors import InputError, quoted
+from somteach.core.layout import by_feature, is_stored_by_rows
 from somteach.core.numbers import Array
 from somteach.core.schedules import rates_and_radii
 from somteach.runs import loop
@@ -76,22 +76,16 @@ def _run(problems: Sequence[Problem], progress: bool) -> list[Trace]:
     if len(problems) == 1:
         return [first.run(progress)]
     net, states = first.network, [loop.first_state(problem) for problem in problems]
-    # Stored as each would be alone, the maps add their numbers up in the same order.
-    stacked: Callable = np.ascontiguousarray if states[0].w.flags.c_contiguous else by_feature
+    state = loop.laid_out(states[0]._make(map(np.array, zip(*states, strict=True))))
+    stacked = np.ascontiguousarray if is_stored_by_rows(state.w) else by_feature
     if net.scales is not None:
-        net = net.changed(scales=stacked([[p.network.scales] for p in problems]))
+        net = net.changed(scales=stacked(np.array([[p.network.scales] for p in problems])))
     orders = [problem.sample_order() for problem in problems]
-    state = states[0]._make(map(stacked, zip(*states, strict=True)))
     inputs = _inputs(problems, orders, stacked)
     stack = loop.train(net, loop.not_begun(first, state), inputs, first.steps, progress)
     if loop.has_blown_up(stack.state):
         return [problem.run(progress) for problem in problems]  # one of which says where, and why
     return [finished(p, orders[i], _one_of(stack, i)) for i, p in enumerate(problems)]
-
-
-def by_feature(arrays: Sequence[Any]) -> Array:
-    """A stack, stored a feature at a time, so that NumPy works along long runs of numbers."""
-    return np.moveaxis(np.ascontiguousarray(np.moveaxis(np.asarray(arrays), -1, 0)), 0, -1)
 
 
 def _inputs(problems: Sequence[Problem], orders: Sequence[Array], stacked: Callable) -> Inputs:
@@ -102,7 +96,7 @@ def _inputs(problems: Sequence[Problem], orders: Sequence[Array], stacked: Calla
         steps = range(start, min(start + loop.BLOCK, first.steps))
         shown = [order[start : steps.stop] for order in orders]
         x = np.array([p.samples.take(i, axis=0) for p, i in zip(problems, shown, strict=True)])
-        x = stacked(x.swapaxes(0, 1))[:, :, None]  # steps × runs × 1 × features
+        x = x[0] if (x == x[0]).all() else stacked(x.swapaxes(0, 1))[:, :, None]
         classes = [own[i] for own, i in zip(labels, shown, strict=False)]
         schedules = {plan: rates_and_radii(plan, start, steps.stop) for plan in set(plans)}
         rates, radii = (_for_each_run([schedules[plan][n] for plan in plans]) for n in (0, 1))

@@ -3,12 +3,11 @@
 import numpy as np
 
 from somteach.core.chunks import chunks
-from somteach.core.distances import LONG_ROW
-from somteach.core.lattice import Lattice
 from somteach.core.neighborhoods import cooperate
 from somteach.core.numbers import Array
 from somteach.core.problem_data import ProblemData
 
+LONG_ROW = 128  # features
 MANY = 10_000  # numbers for each unit, from which long rows are best added a unit at a time
 # On a rectangle, these have h = (h for the rows between two units) × (h for the columns).
 PRODUCTS = {("gaussian", "euclidean"), ("bubble", "rings")}
@@ -43,8 +42,7 @@ class Neighborhoods:
         self.problem, self.radius, self.by_axis = problem, radius, []
         is_flat_rectangle = problem.lattice == "rectangle" and len(problem.shape) == 2
         if is_flat_rectangle and (problem.neighborhood, problem.lattice_distance) in PRODUCTS:
-            lines = (Lattice("line", (side,), problem.wrap) for side in problem.shape)
-            self.by_axis = [self._h(line.all_squared_distances("euclidean")) for line in lines]
+            self.by_axis = [self._h(r2) for r2 in problem.grid.squared_offsets]
 
     def _h(self, r2: Array) -> Array:
         return cooperate(self.problem.neighborhood, r2, self.radius)
