@@ -26,9 +26,10 @@ from somteach.explain import render
 
 paths = sorted(Path(sys.argv[2]).glob("submitted/*/set/*.ipynb"))
 notebooks = [read_notebook(path.read_bytes()) for path in paths]
-for marks in mark_notebooks(load_key(sys.argv[1]), notebooks, run_code=True):
-    render([block for task in marks.tasks for block in task.blocks], "html")
-    print(marks.score)
+key = load_key(sys.argv[1])
+for marks in mark_notebooks(key, notebooks, run_code=True):
+    render([block for result in marks.values() for block in result.blocks], "html")
+    print(sum(marks[task.name].share * task.points for task in key.tasks))
 """
 SLIPS = [("", ""), ("axis=1", "axis=0"), ("np.argmin", "np.argmax"), ("+= rate", "-= rate")]
 

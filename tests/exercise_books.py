@@ -50,7 +50,23 @@ def as_bytes(notebook):
 def marked(key, notebooks, run_code=True):
     """The marks of notebooks, given as dicts or as the bytes of files."""
     files = (n if isinstance(n, bytes) else as_bytes(n) for n in notebooks)
-    return mark_notebooks(key, list(map(read_notebook, files)), run_code)
+    found = mark_notebooks(key, list(map(read_notebook, files)), run_code)
+    return [Marked(key, each) if isinstance(each, dict) else each for each in found]
+
+
+class Marked:
+    """One notebook's results by task, and what they come to."""
+
+    def __init__(self, key, tasks):
+        self.tasks = tasks
+        self.scores = {t.name: round(tasks[t.name].share * t.points, 2) for t in key.tasks}
+        self.score = sum(self.scores.values())
+        self.review = tuple(f"{name}: {why}" for name in tasks for why in tasks[name].review)
+        self.written = {
+            task.name: "\n".join(cell.added for cell in tasks[task.name].cells)
+            for task in key.tasks
+            if task.kind == "written"
+        }
 
 
 def save(notebook, path):

@@ -11,7 +11,7 @@ from somteach.classroom.marking.work import Submission, Work, best_of, unread
 from somteach.classroom.names import fingerprint
 from somteach.classroom.notebooks.cells import Notebook, read_notebook
 from somteach.classroom.notebooks.key import NotebookKey, load_key
-from somteach.classroom.notebooks.marking import NotebookMarks, mark_notebooks, wording
+from somteach.classroom.notebooks.marking import NOT_RUN, Marks, mark_notebooks
 from somteach.classroom.notebooks.submission import ReturnedCell
 from somteach.classroom.paper import Paper, Question
 from somteach.classroom.prose import prose_html
@@ -31,7 +31,7 @@ def paper_in(solution: Path) -> Paper:
     questions = []
     for task in key.tasks:
         model_answer = task.cell.source if task.kind == "written" else ""
-        questions.append(Question(task.name, task.points, wording(key, task), model_answer))
+        questions.append(Question(task.name, task.points, key.wording(task), model_answer))
     return Paper(key.title, tuple(questions))
 
 
@@ -49,22 +49,23 @@ def mark_class(
         except InputError as error:
             wholes[file] = unread(file, str(error))
     marked = mark_notebooks(key, list(notebooks.values()), run_code)
-    by_file: dict[File | None, tuple[NotebookMarks, str]] = {}
+    by_file: dict[File | None, tuple[Marks, str]] = {}
     for file, marks in zip(notebooks, marked, strict=True):
         if isinstance(marks, InputError):
             wholes[file] = unread(file, f"{file.name}: {marks}")
             continue
         typed = _typed(notebooks[file])
-        is_empty = not marks.score and not marks.review
+        share = sum(marks[task.name].share * task.points for task in key.tasks) / key.out_of
+        review = [reason for result in marks.values() for reason in result.review]
+        is_empty = not share and not review
         reasons = (f"Nothing in {file.name} earns a mark.",) if is_empty else ()
-        share = marks.score / key.out_of
-        wholes[file] = Work(file, typed + _CODE_NOT_RUN * bool(marks.not_run), share, reasons)
+        wholes[file] = Work(file, typed + _CODE_NOT_RUN * (NOT_RUN in review), share, reasons)
         by_file[file] = marks, typed
     submissions = {}
     for student, theirs in files.items():
         best = best_of([wholes[file] for file in theirs if file in wholes], (".ipynb",))
         if best.file in by_file:
-            works = _works(*by_file[best.file], best.unread)
+            works = _works(key, *by_file[best.file], best.unread)
             submissions[student] = Submission(theirs, works, best.fingerprint, best.reasons)
         else:
             works = {task.name: best for task in key.tasks}
@@ -88,27 +89,26 @@ def _typed(notebook: Notebook) -> str:
     return fingerprint("\0".join(texts).encode())
 
 
-def _works(marks: NotebookMarks, typed: str, beside: Sequence[File]) -> dict[str, Work]:
+def _works(key: NotebookKey, marks: Marks, typed: str, beside: Sequence[File]) -> dict[str, Work]:
     """A Work for each task. A file `beside` the notebook, such as a photo, may answer any."""
-    works = {
-        task.name: Work(
-            fingerprint=typed,
-            share=task.score / task.out_of if task.out_of else 0.0,
-            reasons=task.review,
-            blocks=task.blocks,
-            mistakes=task.mistakes,
-            html="".join(map(_cell_html, task.cells)),
-            unread=beside,
-        )
-        for task in marks.tasks
-    }
-    for answer in marks.written:
-        is_answered = answer.cells or beside or works[answer.task].reasons
-        works[answer.task] = Work(
-            fingerprint=fingerprint(answer.text.encode()) if is_answered else "",
-            html="".join(map(_cell_html, answer.cells)),
-            unread=beside,
-        )
+    works = {}
+    for task in key.tasks:
+        result = marks[task.name]
+        html = "".join(map(_cell_html, result.cells))
+        if task.kind == "written":
+            text = "\n\n".join(dict.fromkeys(cell.added for cell in result.cells))
+            version = fingerprint(text.encode()) if text or beside or result.review else ""
+            works[task.name] = Work(fingerprint=version, html=html, unread=beside)
+        else:
+            works[task.name] = Work(
+                fingerprint=typed,
+                share=result.share,
+                reasons=result.review,
+                blocks=result.blocks,
+                mistakes=result.mistakes,
+                html=html,
+                unread=beside,
+            )
     return works
 
 

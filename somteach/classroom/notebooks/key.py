@@ -31,6 +31,12 @@ class NotebookKey:
     def out_of(self) -> float:
         return sum(task.points for task in self.tasks)
 
+    def wording(self, task: Task) -> str:
+        """A task's question is the prose between the task before it and this one."""
+        start = max((t.cell.index + 1 for t in self.tasks[: self.tasks.index(task)]), default=0)
+        section = self.blank.cells[start : task.cell.index + (not task.cell.is_answer)]
+        return "\n\n".join(cell.source for cell in section if cell.kind == "markdown")
+
     def student_copy(self) -> bytes:
         return notebook_bytes(self.blank)
 

@@ -14,6 +14,7 @@ class TaskResult:
     mistakes: tuple[str, ...] = ()  # the codes of those that were named
     review: tuple[str, ...] = ()  # reasons why a person should look
     is_blank: bool = False  # no answer was found
+    cells: Sequence[Any] = ()  # in grading, each `ReturnedCell` where the student worked on it
     error: str = ""  # what the code raised
     after: str = ""  # the last statement that failed before its check, and how
     used: frozenset[str] = frozenset()  # the files of somteach whose code the answer ran

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -21,6 +22,7 @@ from somteach.explain.blocks import Text
 Results = dict[Task, TaskResult]
 
 CALLS_SOMTEACH = not_marked("The answer calls somteach itself, which earns no marks.")
+_NAMES_THE_CATALOG = re.compile(r"tasks\W+CATALOG|\bCATALOG\b.*\breference|somteach\W+classroom")
 _MOST_WORKERS = 8  # each may use the memory that one notebook is allowed
 
 
@@ -36,7 +38,10 @@ def run_notebooks(key: NotebookKey, submissions: Sequence[Submission]) -> dict[S
             solved = _refuse_failed(key, next(runs))
             return {
                 submission: {
-                    task: CALLS_SOMTEACH if result.used - solved[task].used else result
+                    task: CALLS_SOMTEACH
+                    if result.used - solved[task].used
+                    or _NAMES_THE_CATALOG.search(submission.code_for(task))
+                    else result
                     for task, result in results.items()
                 }
                 for submission, results in zip(submissions, runs, strict=True)
@@ -72,6 +77,9 @@ def _run(key: NotebookKey, submission: Submission, home: str) -> Results:
                 elif item in coded:
                     judge = _try_function if item.kind == "function" else _run_tests
                     result = judge(key, item, kernel)
+                    if failure and result.share < 1 and not (result.is_blank or result.mistakes):
+                        note = Text(f"Before this check, {failure}", tone="warning")
+                        result = replace(result, blocks=[*result.blocks, note])
                     results[item] = replace(result, used=kernel.used(item.answers), after=failure)
     except Exception as reason:  # whatever one notebook does, the others are marked
         return dict.fromkeys(coded, not_marked(f"{reason}.")) | results

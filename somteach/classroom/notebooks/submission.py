@@ -57,9 +57,10 @@ class Submission:
     def work_on(self, task: Task) -> list[ReturnedCell]:
         return [cell for cell in self.cells if cell.added and cell.task is task]
 
-    def written_for(self, task: Task) -> list[ReturnedCell]:
-        """What the student typed under a question or, failing that, anywhere else."""
-        return self.work_on(task) or self.loose_work
+    def code_for(self, task: Task) -> str:
+        """What the student typed under a task, and wherever else its answers are defined."""
+        homes = [cell for name in task.answers for cell in self.defining(name)]
+        return "\n".join(cell.added for cell in self.work_on(task) + homes).strip()
 
     def defining(self, name: str) -> list[ReturnedCell]:
         return [cell for cell in self.cells if name in cell.defines]

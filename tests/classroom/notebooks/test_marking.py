@@ -47,16 +47,8 @@ def mark(key, notebook, run_code=True):
     return marked(key, [as_bytes(notebook)], run_code)[0]
 
 
-def scores(marks):
-    return {task.name: task.score for task in marks.tasks}
-
-
-def texts(marks):
-    return [(answer.task, answer.text) for answer in marks.written]
-
-
 def feedback(marks):
-    blocks = [block for task in marks.tasks for block in task.blocks]
+    blocks = [block for task in marks.tasks.values() for block in task.blocks]
     return " ".join(render(blocks, "text").split())
 
 
@@ -66,9 +58,9 @@ def winner_that(*lines):
 
 def test_right_work_earns_everything_and_untouched_work_nothing(key, done):
     right, untouched = marked(key, [as_bytes(done()), key.student_copy()], True)
-    assert (scores(right), right.score, key.out_of) == (FULL, 10, 10)
-    assert (right.review, texts(right)) == ((), [("why", WHY)])
-    assert (untouched.score, untouched.review, texts(untouched)) == (0, (), [("why", "")])
+    assert (right.scores, right.score, key.out_of) == (FULL, 10, 10)
+    assert (right.review, right.written) == ((), {"why": WHY})
+    assert (untouched.score, untouched.review, untouched.written) == (0, (), {"why": ""})
 
 
 def test_without_run_code_nothing_runs_and_no_zero_is_silent(key, done, tmp_path):
@@ -76,7 +68,7 @@ def test_without_run_code_nothing_runs_and_no_zero_is_silent(key, done, tmp_path
     marks = mark(key, done(winner=winner_that(trap), step=f"{trap}\n{SHEET}"), run_code=False)
     assert not (tmp_path / "ran").exists()
     assert marks.score == 4
-    assert marks.not_run == ("distances", "winner", "spread")
+    assert [name for name, task in marks.tasks.items() if task.review] == list(FULL)[1:4]
     assert ["--run-code" in reason for reason in marks.review] == [True] * 3
     assert "not run" in feedback(marks)
     assert marked(key, [key.student_copy()], False)[0].review == ()
@@ -85,8 +77,9 @@ def test_without_run_code_nothing_runs_and_no_zero_is_silent(key, done, tmp_path
 def test_one_slip_costs_one_cell_and_mistakes_are_named(key, done):
     rooted = DISTANCES.replace("axis=1)", "axis=1) ** 0.5")
     marks = mark(key, done(step=SHEET.replace("0.82", "0.28"), distances=rooted))
-    assert scores(marks) == FULL | {"step": 3.2, "distances": 0}
-    assert [task.mistakes for task in marks.tasks[:2]] == [("digits-swapped",), ("root-taken",)]
+    assert marks.scores == FULL | {"step": 3.2, "distances": 0}
+    assert marks.tasks["step"].mistakes == ("digits-swapped",)
+    assert marks.tasks["distances"].mistakes == ("root-taken",)
 
 
 def test_the_problem_points_and_tests_come_from_the_key(key, done):
@@ -96,7 +89,7 @@ def test_the_problem_points_and_tests_come_from_the_key(key, done):
     find(notebook, "spread")["source"] = "pass"
     find(notebook, "winner")["metadata"]["nbgrader"]["points"] = 50
     marks = mark(key, notebook)
-    assert scores(marks) == FULL | {"step": 2.4, "spread": 0}
+    assert marks.scores == FULL | {"step": 2.4, "spread": 0}
     assert "A hidden test failed" in feedback(marks)
     assert "9.75" not in feedback(marks)
 
@@ -107,7 +100,7 @@ def test_stripped_metadata_and_ids_change_nothing(key, done):
         stored["metadata"] = {}
         del stored["id"]
     marks = mark(key, notebook)
-    assert (scores(marks), texts(marks), marks.review) == (FULL, [("why", WHY)], ())
+    assert (marks.scores, marks.written, marks.review) == (FULL, {"why": WHY}, ())
 
 
 def test_answers_pasted_into_a_new_notebook_are_found(key):
@@ -144,7 +137,7 @@ def test_a_notebook_saved_by_a_windows_editor_is_read(key, done, encoding):
         done(why="Gauß, für Übungen", step=SHEET.replace("\n", "\r\n")), ensure_ascii=False
     )
     marks = marked(key, [text.encode(encoding)], False)[0]
-    assert (marks.score, marks.written[0].text) == (4, "Gauß, für Übungen")
+    assert (marks.score, marks.written["why"]) == (4, "Gauß, für Übungen")
 
 
 @pytest.mark.parametrize("name", ["step", "winner"])
@@ -153,14 +146,14 @@ def test_a_blank_duplicate_after_the_real_answer_goes_to_review(key, done, name)
     blank = find(json.loads(key.student_copy()), f"{name}-answer")
     notebook["cells"].insert(notebook["cells"].index(find(notebook, name)), blank)
     marks = mark(key, notebook)
-    assert scores(marks)[name] == 0
+    assert marks.scores[name] == 0
     assert "only one counts" in marks.review[0]
 
 
 def test_a_function_that_hangs_fails_alone(key, done, monkeypatch):
     monkeypatch.setattr(limits, "TASK_SECONDS", 3)
     marks = mark(key, done(winner=winner_that("while True: pass")))
-    assert scores(marks) == FULL | {"winner": 0}
+    assert marks.scores == FULL | {"winner": 0}
     assert "find_winner ran for more than 3 seconds" in feedback(marks)
 
 
@@ -178,7 +171,7 @@ def test_a_function_that_asks_exits_or_grows_fails_alone(key, done):
         bodies["return len(bytes(3_000_000_000))"] = "MemoryError"
     files = [as_bytes(done(winner=winner_that(body))) for body in bodies]
     for marks, words in zip(marked(key, files, True), bodies.values(), strict=True):
-        assert scores(marks) == FULL | {"winner": 0}
+        assert marks.scores == FULL | {"winner": 0}
         assert words in feedback(marks)
 
 
@@ -199,7 +192,7 @@ weights = input()
     notebook = done(winner=code)
     notebook["cells"].insert(0, cell("this is not Python"))
     marks = mark(key, notebook)
-    assert (scores(marks), marks.review) == (FULL, ())
+    assert (marks.scores, marks.review) == (FULL, ())
     assert capfd.readouterr() == ("", "")
 
 
@@ -243,7 +236,7 @@ def test_names_that_are_assigned_together_each_get_their_own_value(tmp_path):
     notebook = book(START, cell(asked), answer("field", typed), checked("field", 1, "q, mine"))
     key = load_key(save(notebook, tmp_path / "set.ipynb"))
     copy = filled(json.loads(key.student_copy()), field='note, mine = "7", "3"')
-    assert scores(mark(key, copy, run_code=False)) == {"field": 1}
+    assert mark(key, copy, run_code=False).scores == {"field": 1}
 
 
 def test_a_written_answer_is_found_in_a_new_cell_or_under_the_question(key, done):
@@ -251,7 +244,7 @@ def test_a_written_answer_is_found_in_a_new_cell_or_under_the_question(key, done
     below["cells"].insert(-1, cell("<b>Order</b>", "markdown"))
     under["cells"][-3]["source"] += ["\n<b>Order</b>"]
     for notebook in below, under:
-        assert texts(mark(key, notebook)) == [("why", "<b>Order</b>")]
+        assert mark(key, notebook).written == {"why": "<b>Order</b>"}
 
 
 def test_a_written_answer_with_points_waits_for_the_instructor(tmp_path):

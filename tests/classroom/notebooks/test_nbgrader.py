@@ -20,4 +20,4 @@ def test_a_solution_makes_the_round_trip_through_the_real_nbgrader(tmp_path):
     assert course.scores() == {"solved": (10, 12), "untouched": (0, 12)}  # 2 are for writing
     ours = marked(key, list(submissions.values()), run_code=True)
     assert [(marks.score, len(marks.review)) for marks in ours] == [(10, 1), (0, 0)]
-    assert ours[1].written[0].text == ""
+    assert not any(ours[1].written.values())

@@ -73,4 +73,4 @@ def test_it_is_graded_like_any_other_task(tmp_path):
     codes = OWN, OWN.replace("sigmas[t]", "sigmas[0]")
     right, wrong = marked(key, [filled(json.loads(key.student_copy()), som=c) for c in codes])
     assert (right.score, wrong.score, wrong.review) == (5, 0, ())
-    assert "Step 2, cooperate" in render(wrong.tasks[0].blocks, "text")
+    assert "Step 2, cooperate" in render(wrong.tasks["som"].blocks, "text")

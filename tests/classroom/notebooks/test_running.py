@@ -53,12 +53,8 @@ def below(notebook, name, *cells):
     return notebook
 
 
-def scores(marks):
-    return {task.name: task.score for task in marks.tasks}
-
-
 def assert_all_final(key, notebooks, expected):
-    found = [(scores(marks), marks.review) for marks in marked(key, notebooks)]
+    found = [(marks.scores, marks.review) for marks in marked(key, notebooks)]
     assert found == [(expected, ())] * len(notebooks)
 
 
@@ -114,7 +110,7 @@ def test_a_cell_that_fails_or_overruns_costs_nothing_that_stands_without_it(key,
 def test_an_answer_that_needs_a_failed_cell_goes_to_review(key, done):
     notebook = below(done(distances=WITH_CONSTANT), "step", cell("P = int(open('p.txt').read())"))
     (marks,) = marked(key, [notebook])
-    assert scores(marks) == FULL | {"distances": 0}
+    assert marks.scores == FULL | {"distances": 0}
     assert "cell 6 stopped with FileNotFoundError" in marks.review[0]
 
 
@@ -122,8 +118,8 @@ def test_a_notebook_that_runs_too_long_in_all_goes_to_review(key, done, monkeypa
     monkeypatch.setattr(limits, "NOTEBOOK_SECONDS", 5)
     slow = cell("import time\n" + "time.sleep(0.5)\n" * 100)
     (marks,) = marked(key, [below(done(), "winner", slow)])
-    assert scores(marks) == FULL | {"spread": 0}
-    assert marks.review == ("Task spread: the notebook ran for more than 5 seconds.",)
+    assert marks.scores == FULL | {"spread": 0}
+    assert marks.review == ("spread: the notebook ran for more than 5 seconds.",)
 
 
 def test_a_wrong_or_blank_answer_beside_ordinary_scratch_work_is_final(key, done):
@@ -174,7 +170,7 @@ def test_calling_somteach_for_the_answer_earns_nothing(key, done):
     helper = cell("def best(x, w):\n    return st.tasks.named_task('find_winner').reference(x, w)")
     elsewhere = below(done(winner="def find_winner(x, w):\n    return best(x, w)"), "step", helper)
     for marks in marked(key, [elsewhere, *(done(winner=route) for route in ROUTES)]):
-        assert scores(marks) == FULL | {"winner": 0}
+        assert marks.scores == FULL | {"winner": 0}
         assert "calls somteach" in marks.review[0]
 
 
@@ -226,7 +222,7 @@ def test_a_written_answer_is_listed_wherever_it_was_typed(key, done):
     at_end["cells"].append(cell(WHY, "raw"))
     printed = below(done(why=None), "why", cell(f"print({WHY!r})"))
     for marks in marked(key, [as_code, in_question, at_top, at_end, printed], run_code=False):
-        assert WHY in marks.written[0].text
+        assert WHY in marks.written["why"]
 
 
 def test_a_written_answer_comes_with_all_that_a_marker_needs(tmp_path):
@@ -240,8 +236,8 @@ def test_a_written_answer_comes_with_all_that_a_marker_needs(tmp_path):
     plot = cell("plot()") | {"outputs": [{"output_type": "display_data", "data": picture}]}
     notebook = below(json.loads(key.student_copy()), "drawing", photo, plot)
     (marks,) = marked(key, [filled(notebook, why="No idea.")], run_code=False)
-    why, drawing = marks.written
-    assert (*why[:4], why.text) == ("why", "Why?", WHY, 2, "No idea.")
-    assert drawing[:4] == ("drawing", "Draw it.", "A line.", 3)
+    assert [key.wording(task) for task in key.tasks] == ["Why?", "Draw it."]
+    assert marks.written["why"] == "No idea."
+    drawing = marks.tasks["drawing"]
     assert [c.pictures for c in drawing.cells] == [{"a.png": picture}, {"output 1": picture}]
     assert len(marks.review) == 2

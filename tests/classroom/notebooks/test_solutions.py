@@ -36,10 +36,10 @@ def test_the_solution_earns_full_marks_and_the_untouched_exercise_nothing(path, 
     written = [task for task in key.tasks if task.kind == "written"]
     assert all(task.points for task in written)
     assert solved.score == key.out_of - sum(task.points for task in written)
-    assert [task.name for task in solved.tasks if task.review] == [task.name for task in written]
-    assert all(answer.text for answer in solved.written)
+    assert [name for name, task in solved.tasks.items() if task.review] == list(solved.written)
+    assert all(solved.written.values())
     assert (untouched.score, untouched.review) == (0, ())
-    assert not any(answer.text for answer in untouched.written)
+    assert not any(untouched.written.values())
 
 
 def test_the_untouched_exercise_runs_to_the_end_with_everything_still_to_do(key, capsys):
