@@ -76,6 +76,11 @@ class Lattice:
         table.flags.writeable = False
         return table
 
+    @lru_cache(maxsize=3)  # noqa: B019
+    def distinct_squared_distances(self, measure: str) -> tuple[Array, Array]:
+        """The values that r² takes, and which of them it is between every two units."""
+        return np.unique(self.all_squared_distances(measure), return_inverse=True)
+
     @cached_property
     def squared_offsets(self) -> list[Array]:
         """For each axis, the squared number of places between every two along it."""

@@ -107,7 +107,12 @@ class Network:
 
     def neighborhood(self, winner: Any, radius: Any) -> Array:
         """h for every unit: 1 at the winner, and less farther away on the lattice."""
-        return cooperate(self.problem.neighborhood, self.squared_lattice_distances(winner), radius)
+        problem = self.problem
+        if isinstance(winner, np.ndarray) and np.isscalar(radius):
+            # Many winners share a few values of r², so h is worked out once for each value.
+            r2, which = problem.grid.distinct_squared_distances(problem.lattice_distance)
+            return cooperate(problem.neighborhood, r2, radius).take(which.take(winner, axis=0))
+        return cooperate(problem.neighborhood, self.squared_lattice_distances(winner), radius)
 
     def kept_where_missing(self, w: Array, new_w: Array) -> Array:
         """A missing value makes NaN of the weights that it would move. They stay as they were."""
