@@ -45,7 +45,9 @@ class Judge:
         # Where no precision is asked for, nothing says to carry as many decimals as are written.
         fewer = range(FEWEST_DECIMALS, min(self.decimals, 4) if problem.decimals is None else 0)
         self.calculations = [first, *(replace(first, keeps=decimals) for decimals in fewer)]
-        written = sheet.by_step()
+        written: dict[int, dict[Place, Figure]] = {}
+        for place, figure in sheet.figures.items():
+            written.setdefault(place.step, {})[place] = figure
         steps = range(1, problem.steps + 1) if self._lists_every_step else sorted(written)
         with np.errstate(all="ignore"):  # a student's figures may be anything
             for step in steps:

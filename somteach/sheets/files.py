@@ -14,7 +14,7 @@ from somteach.runs.problem import Problem
 from somteach.sheets.from_table import sheet_from_table
 from somteach.sheets.from_values import sheet_from_values
 from somteach.sheets.headings import is_header
-from somteach.sheets.layout import Sheet, columns_of, layout_of, within
+from somteach.sheets.layout import Sheet, layout_of, within
 
 
 def read_sheet(source: Any, problem: Problem, name: str = "The sheet") -> Sheet:
@@ -35,7 +35,7 @@ def read_sheet(source: Any, problem: Problem, name: str = "The sheet") -> Sheet:
 
 def cells_in_a_step(problem: Problem) -> int:
     """How many cells one step takes up on the problem's sheet."""
-    return len(_row_names(problem)) * len(columns_of(problem))
+    return len(_row_names(problem)) * len(layout_of(problem).header)
 
 
 def _row_names(problem: Problem) -> list[tuple[Cell, ...]]:
@@ -56,10 +56,10 @@ def blank_rows(problem: Problem, steps: Sequence[int] | None = None) -> list[lis
             f"A sheet of {len(steps):,} steps of this problem would have more than "
             f"{limits.SHEET_CELLS:,} cells. Choose fewer steps, as with --steps 1-3,last."
         )
-    header, names = columns_of(problem), _row_names(problem)
-    empty = [""] * (len(header) - len(layout_of(problem).keys))
+    layout, names = layout_of(problem), _row_names(problem)
+    empty = [""] * (len(layout.header) - len(layout.keys))
     chosen = [within("step", step, problem, "The choice of steps") for step in steps]
-    return [list(header), *([step, *name, *empty] for step in chosen for name in names)]
+    return [[*layout.header], *([step, *name, *empty] for step in chosen for name in names)]
 
 
 def sheet_bytes(

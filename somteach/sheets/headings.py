@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
+from typing import NamedTuple
 
 from somteach.core.errors import InputError, quoted
 from somteach.runs.problem import Problem
-from somteach.sheets.layout import Column, layout_of, within
+from somteach.sheets.layout import layout_of, within
 
 _UNIT = "units?|neuron|node|cluster|prototype|j"
 # For each kind of column, the headings that it goes by once they are made `_bare`.
@@ -23,11 +24,15 @@ _HEADINGS = {
     "t": "t|template|topdown",
     "v": "v|outputweights?",
 }
-_HEADING = re.compile(
-    "(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _HEADINGS.items()) + ")"
-)
 # A word and one or two numbers: w1, d2, w1,2.
 _NUMBERED_HEADING = re.compile(r"([a-z]+?)(\d{1,6})(?:,(\d{1,6}))?(?:new)?")
+
+
+class Column(NamedTuple):
+    """What a heading means. `unit` is set in a sheet with a column for each unit, as in d1, d2."""
+
+    name: str
+    unit: int | None = None
 
 
 def _bare(heading: str) -> str:
@@ -38,8 +43,7 @@ def _bare(heading: str) -> str:
 
 
 def _kind(word: str) -> str | None:
-    match = _HEADING.fullmatch(word)
-    return match.lastgroup if match else None
+    return next((kind for kind, words in _HEADINGS.items() if re.fullmatch(words, word)), None)
 
 
 def is_header(row: list[str]) -> bool:
@@ -58,24 +62,18 @@ def read_headings(header: list[str], problem: Problem, name: str) -> dict[int, C
     score, as in d1, d2. Then it has a row for each step, and the unit that it names is the winner.
     """
     words = list(map(_bare, header))
-    scores = {
-        parts[2]
-        for parts in map(_NUMBERED_HEADING.fullmatch, words)
-        if parts and _kind(parts[1]) == "score"
-    }
+    numbered = filter(None, map(_NUMBERED_HEADING.fullmatch, words))
+    scores = {parts[2] for parts in numbered if _kind(parts[1]) == "score"}
     by_unit = "unit" in map(_kind, words) and scores <= {"2"}  # d2 with no d1 is d²
-    columns: dict[int, Column] = {}
-    headings: dict[Column, str] = {}
-    for index, heading in enumerate(map(quoted, map(str.strip, header))):
+    headings, indices = [quoted(heading.strip()) for heading in header], dict[Column, int]()
+    for index, heading in enumerate(headings):
         column = _column(words[index], problem, by_unit, f"{name}: the heading {heading}")
-        if column and column in headings:
+        if column and (first := indices.setdefault(column, index)) != index:
             raise InputError(
-                f"{name} has two columns that are read as {column.name}: {headings[column]} and "
+                f"{name} has two columns that are read as {column.name}: {headings[first]} and "
                 f"{heading}. Keep one, or give the other a heading of its own."
             )
-        if column:
-            columns[index], headings[column] = column, heading
-    return columns
+    return {index: column for column, index in indices.items()}
 
 
 def _column(word: str, problem: Problem, by_unit: bool, where: str) -> Column | None:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from string import digits
@@ -36,15 +35,18 @@ class Layout:
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that can hold a figure."""
-        parts = (
-            f"{letter}{n}" for letter, width in self.widths.items() for n in range(1, width + 1)
-        )
+        parts = (f"{v}{n + 1}" for v, width in self.widths.items() for n in range(width))
         return (*self.working, *parts)
 
     @property
     def asked(self) -> list[Stage]:
         """The stages that a blank sheet has."""
         return [stage for stage in self.stages if stage.need != "unasked"]
+
+    @property
+    def header(self) -> list[str]:
+        """The first row of a blank sheet."""
+        return [*self.keys, *(c for c in self.columns if self.stage(c).need != "unasked")]
 
     @property
     def how_to_fill(self) -> str:
@@ -62,12 +64,6 @@ def layout_of(problem: Problem) -> Layout:
         raise InputError(f"{problem.kind.title} is not worked by hand, and has no answer sheet.")
     vectors = (stage for stage in problem.state_stages if stage.shape == "vector" and stage.column)
     return Layout(stages, {s.column: getattr(state, s.replaces).shape[1] for s in vectors})
-
-
-def columns_of(problem: Problem) -> tuple[str, ...]:
-    """The header of the problem's blank sheet."""
-    layout = layout_of(problem)
-    return (*layout.keys, *(c for c in layout.columns if layout.stage(c) in layout.asked))
 
 
 class Place(NamedTuple):
@@ -101,23 +97,6 @@ class Figure(NamedTuple):
     fault: str = ""
 
 
-class Column(NamedTuple):
-    """What a heading means. `unit` is set in a sheet with a column for each unit, as in d1, d2."""
-
-    name: str
-    unit: int | None = None
-
-
-class Row(NamedTuple):
-    """A row of a table, and the words that point to it in a message."""
-
-    where: str
-    step: int
-    sample: int | None
-    unit: int | None
-    cells: dict[Column, str]
-
-
 @dataclass(frozen=True)
 class Sheet:
     """A person's answers. Blank cells are simply absent."""
@@ -126,15 +105,9 @@ class Sheet:
     titles: list[list[str]] = field(default_factory=list)  # the rows above the header
     ignored: tuple[str, ...] = ()  # the headings of columns that are no part of a sheet
 
-    def by_step(self) -> dict[int, dict[Place, Figure]]:
-        steps: dict[int, dict[Place, Figure]] = defaultdict(dict)
-        for place, figure in self.figures.items():
-            steps[place.step][place] = figure
-        return dict(steps)
-
 
 BLANK = re.compile(r"""[\s\-–—−_.…?"”〃/]*|n/?a|nan|none|same|unchanged|no change""", re.I)
-_EXACT_FORM_DECIMALS = 3  # how closely 2/3 or √2 is judged, where no precision is asked for
+_EXACT_DECIMALS = 3  # how closely 2/3 or √2 is judged, where no precision is asked for
 _NUMBERED = re.compile(r"(?:[^\W\d]+\.?)?[\s#=_]*(-?\d{1,12})(?:[.,]0*|[):])?")
 
 
@@ -148,22 +121,19 @@ def read_figure(text: str) -> Figure:
     text = text.strip()
     try:
         value, decimals = parse_with_decimals(re.split("[=≈]", text.lstrip("'"))[-1])
+        if abs(value) <= 1e100:
+            return Figure(text, value, _EXACT_DECIMALS if decimals is None else min(decimals, 15))
+        fault = "is far too large. Check its exponent."
     except InputError:
-        return Figure(text, fault=_why_unreadable(text))
-    if abs(value) > 1e100:
-        return Figure(text, fault=f"{quoted(text)} is far too large. Check its exponent.")
-    return Figure(text, value, _EXACT_FORM_DECIMALS if decimals is None else min(decimals, 15))
-
-
-def _why_unreadable(text: str) -> str:
-    if looks_like_date(text):
-        return (
-            f"{quoted(text)} is a date: a spreadsheet turns 1/2 or 1.2 into one. "
-            "Format the cell as text, or type the number as a decimal."
-        )
-    if text.startswith("="):
-        return f"{quoted(text)} is a formula, and formulas are never run. Type its result."
-    return f"{quoted(text)} is not a number. Write one such as 0.65, 3/5 or 1/√2."
+        fault = "is not a number. Write one such as 0.65, 3/5 or 1/√2."
+        if text.startswith("="):
+            fault = "is a formula, and formulas are never run. Type its result."
+        elif looks_like_date(text):
+            fault = (
+                "is a date: a spreadsheet turns 1/2 or 1.2 into one. "
+                "Format the cell as text, or type the number as a decimal."
+            )
+    return Figure(text, fault=f"{quoted(text)} {fault}")
 
 
 def numbered(text: str) -> int | None:
@@ -174,24 +144,14 @@ def numbered(text: str) -> int | None:
 
 def within(kind: str, number: int, problem: Problem, where: str, width: int = 0) -> int:
     """An epoch, step, unit, sample or weight number, if the problem has it."""
-    count = {
-        "epoch": math.ceil(problem.epochs),
-        "step": problem.steps,
-        "unit": problem.units,
-        "sample": len(problem.samples),
-        "weight": width,
-    }[kind]
+    counts = {"epoch": math.ceil(problem.epochs), "step": problem.steps, "weight": width}
+    count = (counts | {"unit": problem.units, "sample": len(problem.samples)})[kind]
+    if 0 < number <= count:
+        return number
+    size = counted(count, kind) + (" a unit" if kind == "weight" else "")
+    why = f"the problem has {size}. Check that the sheet belongs to this problem"
     if number == 0:
-        raise InputError(
-            f"{where} has {kind} 0, but {kind}s are counted from 1 here, not from 0. "
-            f"Number them 1 to {count}."
-        )
-    if not 0 < number <= count:
-        advice = "Check that the sheet belongs to this problem"
-        if kind in ("epoch", "step"):
-            advice += ", or give the problem more epochs"
-        raise InputError(
-            f"{where} has {kind} {number}, but the problem has {counted(count, kind)}"
-            f"{' a unit' * (kind == 'weight')}. {advice}."
-        )
-    return number
+        why = f"{kind}s are counted from 1 here, not from 0. Number them 1 to {count}"
+    elif kind in ("epoch", "step"):
+        why += ", or give the problem more epochs"
+    raise InputError(f"{where} has {kind} {number}, but {why}.")

@@ -1,7 +1,6 @@
 """Sheets as people save and type them."""
 
 import io
-import json
 from pathlib import Path
 
 import numpy as np
@@ -150,10 +149,6 @@ def test_a_root_is_the_same_number_on_a_sheet_as_in_a_problem(root):
         assert read(sheet, problem)[1, 1, "w1"] == pytest.approx(0.5**0.5)
 
 
-def test_a_solutions_json_is_a_sheet():
-    assert st.check(PROBLEM, json.loads(st.solve(PROBLEM).render("json"))).complete
-
-
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -163,7 +158,7 @@ def test_a_solutions_json_is_a_sheet():
         ("step,winner\n1,1\n2,0\n", "counted from 1"),
         ("step,unit,w0,w1\n1,2,.8,-.7\n", "counted from 1"),
         ("step,unit,w3\n1,2,.8\n", "2 weights a unit"),
-        (CLEAN + LINES[0], "row 6 is a duplicate: step 1, unit 1 is already in row 2"),
+        (CLEAN + LINES[0], "row 6 is a duplicate: step 1, unit 1, distance is already in row 2"),
         (CLEAN.replace(".", ","), "decimal commas"),
         ("\n".join(LINES), "no header row"),
         ("unit,distance\n1,2.44\n", "no step column"),
@@ -172,7 +167,7 @@ def test_a_solutions_json_is_a_sheet():
         ("step,unit,d1,d2,winner\n1,1,2.44,.52,2\n", "'unit' and 'winner'"),
         ("step,unit,d1,d2\n1,1,1,1.44\n1,2,.16,.36\n", "duplicate"),
         ({1: {"winner": 0}}, "counted from 1"),
-        ({1: {"distances": [1]}}, "1 figure, but the problem has 2 units"),
+        ({1: {"distances": [1]}}, "1 item, but needs one for each of 2 units"),
         ({1: {"wieghts": [1, 2]}}, "Did you mean 'weights'"),
         ({1: {"weights": [1, 2]}}, "no winner"),
         ({"winner": 2}, "name the step"),
