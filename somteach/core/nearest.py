@@ -91,7 +91,7 @@ def _rough_medians(x: Array) -> Array:
 def _unit_factor(net: Network, w: Array, samples: Factor) -> Factor | None:
     """None if single precision cannot hold these weights' scores."""
     minus_w = net.scaled(samples.center - w)
-    squares = np.einsum("ij,ij->i", minus_w, minus_w)
+    squares = np.vecdot(minus_w, minus_w)
     largest = squares.item(squares.argmax())
     if not largest + samples.largest < LARGEST:
         return None
