@@ -8,6 +8,7 @@ assert trace[3].winner == 1 and not trace[3].detail.resets
 assert winners.tolist() == [0, 3, 2, 1]
 
 assert groups(reader) == ["EF", "H", "L", "O", "T"]
+assert groups(reader.replace(vigilance=0.5)) == ["EFH", "L", "O", "T"]
 assert groups(reader.replace(vigilance=0.3)) == ["EFHLO", "T"]
 assert reader.replace(vigilance=1).run().winners[[0, 1, 6]].tolist() == [0, 0, 5]
 assert groups(forward) != groups(backward)

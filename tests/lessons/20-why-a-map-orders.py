@@ -5,6 +5,7 @@ import somteach as st
 # The first chain sorts itself within the picture, and stays sorted.
 sorted_at = [is_ordered(weights[:, None]) for weights in history]
 assert 20 < sorted_at.index(True) < 200 and all(sorted_at[sorted_at.index(True) :])
+assert np.allclose(three.run().weights.ravel(), [0.02, 0.275, 0.6])
 trials = st.run_all(three.replace(samples=[[x]]) for x in np.linspace(-1, 2, 61))
 assert all(is_ordered(trial.weights) for trial in trials)
 
