@@ -1,69 +1,105 @@
-"""Each student's own files: their questions, their blank sheets, and their worked solutions."""
+"""What the class is given: a folder of questions and sheets for each, and one page for all."""
 
-from collections.abc import Iterator, Sequence
+import base64
+import gzip
+import hashlib
+import json
 from functools import partial
 
 from somteach.classroom.assignment import Assignment
-from somteach.classroom.homework import Variants
-from somteach.classroom.names import clean_text
+from somteach.classroom.names import unique_index
+from somteach.classroom.parallel import in_parallel
 from somteach.classroom.prose import prose_html
 from somteach.classroom.roster import Student
 from somteach.explain.blocks import Block, Heading, Text
 from somteach.explain.templates import render_page
+from somteach.runs.problem import Problem
 from somteach.sheets.files import blank_rows, sheet_bytes
 from somteach.sheets.layout import layout_of
 from somteach.solver.question import problem_blocks
 from somteach.solver.solution import solve
+from somteach.web import assets
+from somteach.web.answer_form import describe_form
 
+HOMEWORK = "homework.html"
+ANSWERS_FORMAT = 1  # of the file that a student downloads from it
+ROUNDS = 3_000  # of hashing for each id, which every guess at one must also pay
+# These head a sheet. In a cell with words, no spreadsheet alters an id.
 STUDENT_LABEL, QUESTION_LABEL = "Student id", "Question"
 
+Variants = dict[str, dict[Student, Problem]]  # by the id of the question
 
-def handout_files(assignment: Assignment, variants: Variants) -> Iterator[tuple[str, bytes | str]]:
-    """Each file's path and content."""
-    paper = assignment.paper
-    problems = {question.id: question.problem for question in paper.questions if question.problem}
-    rows = {id_: blank_rows(problem) for id_, problem in problems.items()}
+
+def handout_files(assignment: Assignment, variants: Variants) -> dict[str, bytes | str]:
+    """The students' folders, their worked solutions and the page to print, by path."""
+    paper, names = assignment.paper, assignment.file_names
     page = partial(
         render_page,
         "handout.html",
         title=paper.title,
         questions=paper.questions,
         wording={question.id: prose_html(question.text) for question in paper.questions},
-        rows=rows,
-        how_to_fill={id_: layout_of(problem).how_to_fill for id_, problem in problems.items()},
+        rows={id_: blank_rows(problem) for id_, problem in paper.problems.items()},
+        how_to_fill={id_: layout_of(p).how_to_fill for id_, p in paper.problems.items()},
     )
-    stated = {}
+    files, stated, jobs = dict[str, bytes | str](), {}, []
     for student in assignment.students:
-        name = assignment.file_names[student.id]
-        theirs = {id_: variants[id_][student] for id_ in problems}
-        stated[student] = {id_: problem_blocks(theirs[id_], whole=True) for id_ in problems}
-        yield f"students/{name}/question.html", page(papers={student: stated[student]}, exam=False)
-        solution: list[Block] = [Text(str(student), "Solution for", "warning")]
-        for id_, variant in theirs.items():
-            titles = sheet_titles(student, id_ if len(problems) > 1 else "")
-            for format in ("csv", "xlsx"):
-                yield f"students/{name}/{id_}.{format}", sheet_bytes(rows[id_], format, titles)
-            solution += [Heading(f"Question {id_}", 1)] if len(problems) > 1 else []
-            solution += solve(variant, "all").blocks
-        yield f"key/{name}.html", render_page("page.html", title=paper.title, content=solution)
-    yield "exam.html", page(papers=stated, exam=True)
+        theirs, name = {id_: variants[id_][student] for id_ in variants}, names[student.id]
+        stated[student] = {id_: problem_blocks(p, whole=True) for id_, p in theirs.items()}
+        question = page(papers={student: stated[student]}, exam=False)
+        files[f"students/{name}/question.html"] = question
+        jobs.append((paper.title, student, name, theirs))
+    for their_files in in_parallel(_sheets_and_solution, jobs):
+        files |= their_files
+    return files | {"exam.html": page(papers=stated, exam=True)}
 
 
-def is_handout(data: bytes) -> bool:
-    """Whether a file is a page as it was handed out, which cannot hold answers."""
-    return b'<section class="paper">' in data or b'<main id="homework"' in data
+def _sheets_and_solution(
+    title: str, student: Student, name: str, variants: dict[str, Problem]
+) -> dict[str, bytes | str]:
+    files: dict[str, bytes | str] = {}
+    solution: list[Block] = [Text(str(student), "Solution for", "warning")]
+    for id_, variant in variants.items():
+        titles, rows = [[f"{STUDENT_LABEL}: {student.id}"]], blank_rows(variant)
+        if len(variants) > 1:
+            titles.append([f"{QUESTION_LABEL}: {id_}"])
+            solution.append(Heading(f"Question {id_}", 1))
+        for format in ("csv", "xlsx"):
+            files[f"students/{name}/{id_}.{format}"] = sheet_bytes(rows, format, titles)
+        solution += solve(variant, "all").blocks
+    return files | {f"key/{name}.html": render_page("page.html", title=title, content=solution)}
 
 
-def sheet_titles(student: Student, question: str = "") -> list[list[str]]:
-    """The rows above a sheet's header. In a cell with words, no spreadsheet alters the id."""
-    titles = {STUDENT_LABEL: student.id, QUESTION_LABEL: question}
-    return [[f"{label}: {text}"] for label, text in titles.items() if text]
+def homework_page(assignment: Assignment, variants: Variants) -> str:
+    """The page for all. Ids are in it only as salted hashes, and its order is not the roster's."""
+    students, salt, questions = assignment.students, assignment.code, []
+    codes = {student: assignment.digest(f"/{student.id}")[:12] for student in students}
+    for question in assignment.paper.questions:
+        form, own = None, {}  # the form that the variants share, and what each has of its own
+        for student, variant in variants.get(question.id, {}).items():
+            form = describe_form(variant)
+            own[codes[student]] = {key: form.pop(key) for key in ("question", "steps")}
+        asked = {"id": question.id, "points": question.points, "wording": prose_html(question.text)}
+        questions.append(asked | {"form": form, "variants": own})
+    # Ids are typed in any case, but for those that letter case alone tells apart.
+    ids = unique_index((id_.lower(), student) for student in students for id_ in student.ids)
+    ids |= {student.id: student for student in students if student.id.lower() not in ids}
+    packed = gzip.compress(json.dumps(questions, sort_keys=True).encode(), mtime=0)
+    data = {
+        "format": ANSWERS_FORMAT,
+        "paper": salt,
+        "rounds": ROUNDS,
+        "codes": {_hashed(id_, salt): codes[student] for id_, student in ids.items()},
+        "questions": base64.b64encode(packed).decode(),
+    }
+    return app_page("homework", assignment.paper.title, data)
 
 
-def title_in(titles: Sequence[Sequence[str]], label: str) -> str:
-    """What a returned sheet has after one of those labels, or ""."""
-    for row in titles:
-        found, _, text = clean_text(" ".join(row)).partition(":")
-        if found.casefold() == label.casefold():
-            return text.strip(" ,;")
-    return ""
+def _hashed(id_: str, salt: str) -> str:
+    return hashlib.pbkdf2_hmac("sha256", id_.encode(), salt.encode(), ROUNDS, 8).hex()
+
+
+def app_page(name: str, title: str, data: object) -> str:
+    """The template of that name, with the script of that name and the data that it reads."""
+    script, style = assets.script(f"{name}.js"), assets.style("classroom.css")
+    return render_page(f"{name}.html", title=title, data=data, script=script, style=style)

@@ -32,6 +32,11 @@ def cell_text(row: list[str], column: int | None) -> str:
     return clean_text(row[column]) if column is not None and column < len(row) else ""
 
 
+def without_zeros(id_: str) -> str:
+    """An id as a spreadsheet may leave it: Excel makes 417 of 00417."""
+    return re.sub(r"^0+(?=\d+$)", "", id_).casefold()
+
+
 def unique_index(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, Value]:
     """The value of each key that has only one. A name that two students share finds neither."""
     found: dict[Key, set[Value]] = {}
@@ -44,19 +49,18 @@ def fingerprint(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def file_names(ids: Iterable[str], known: dict[str, str]) -> dict[str, str]:
+def file_names(ids: Iterable[str]) -> dict[str, str]:
     """A name for each student's files that is safe on any system: their id, wherever it can be.
 
-    Names in `known` stay. No two differ only in letter case, as Windows and macOS require.
+    No two differ only in letter case, as Windows and macOS require. Stored folders go by these
+    names, so neither a later id nor a later release may change one.
     """
-    names = dict(known)
-    taken = {name.casefold() for name in names.values()}
+    names, taken = {}, set()
     for id_ in ids:
-        if id_ not in names:
-            name = _UNSAFE.sub("_", id_[:50])
-            name = "_" + name if _DEVICES.fullmatch(name) else name
-            if name != id_ or name.casefold() in taken:
-                name += "-" + fingerprint(id_.encode())[:6]
-            names[id_] = name
-            taken.add(name.casefold())
+        name = _UNSAFE.sub("_", id_[:50])
+        name = "_" + name if _DEVICES.fullmatch(name) else name
+        if name != id_ or name.casefold() in taken:
+            name += "-" + fingerprint(id_.encode())[:6]
+        names[id_] = name
+        taken.add(name.casefold())
     return names

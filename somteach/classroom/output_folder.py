@@ -1,7 +1,9 @@
 """A folder of computed files, which we write again and again, but never over a person's changes."""
 
+import io
 import json
-from collections.abc import Iterable
+import zipfile
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -28,19 +30,10 @@ class OutputFolder:
         self._pending: dict[str, bytes] = {}
 
     def write(self, name: str, content: bytes | str) -> None:
-        """Queue a file, if it is missing or we have something new to put in it."""
+        """Queue a file, if it is missing or we have something new for it. Empty, it is removed."""
         data = content.encode() if isinstance(content, str) else content
         if self.written.get(name) != [fingerprint(data)] or not (self.root / name).exists():
             self._pending[name] = data
-
-    def remove(self, name: str) -> None:
-        """Queue the removal of a file that we once wrote."""
-        if name in self.written:
-            self._pending[name] = b""
-
-    def differs(self, name: str, data: bytes) -> bool:
-        """Whether we once wrote something else under this name."""
-        return name in self.written and fingerprint(data) not in self.written[name]
 
     def refuse_edits(self, names: Iterable[str]) -> None:
         """Stop if a person has changed any of these files."""
@@ -59,14 +52,15 @@ class OutputFolder:
         self.refuse_edits(self._pending)
         new = {name: [fingerprint(data)] for name, data in self._pending.items()}
         both = {name: self.written.get(name, []) + prints for name, prints in new.items()}
-        self._save(record, self.written | both)
+        record = {"format": FORMAT, **record}
+        write_atomic(self._record_path, json.dumps(record | {"files": self.written | both}))
         for name, data in self._pending.items():
             self.refuse_edits([name])  # it may have been saved this very second
             if data:
                 write_atomic(self.root / name, data)
             else:
                 (self.root / name).unlink(missing_ok=True)
-        self._save(record, self.written | new)
+        write_atomic(self._record_path, json.dumps(record | {"files": self.written | new}))
 
     def _is_edited(self, name: str) -> bool:
         if not (self.root / name).exists():
@@ -75,20 +69,28 @@ class OutputFolder:
         is_ours = fingerprint(there) in self.written.get(name, ())
         return not is_ours and there != self._pending.get(name)
 
-    def _save(self, record: dict[str, Any], files: dict[str, list[str]]) -> None:
-        write_atomic(self._record_path, json.dumps({"format": FORMAT, **record, "files": files}))
-
 
 def read_record(path: Path) -> dict[str, Any]:
     """What an OutputFolder was asked to remember, and its `format`."""
     try:
         record = dict(json.loads(read_text(path)))
-        version = record["format"]
-    except (ValueError, KeyError, TypeError) as error:
-        raise damaged(path) from error
-    refuse_newer(version, FORMAT, str(path))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{path} is damaged. Put it back from a backup.") from error
+    refuse_newer(record.get("format"), FORMAT, str(path))
     return record
 
 
-def damaged(record: Path) -> InputError:
-    return InputError(f"{record} is damaged. Put it back from a backup.")
+def listing(folder: Path, places: Mapping[str, str]) -> list[str]:
+    """Lines that say what is where, of those places that are there."""
+    there = {str(folder / name): text for name, text in places.items() if any(folder.glob(name))}
+    width = max(map(len, there))
+    return [f"  {path:{width}}  {text}" for path, text in there.items()]
+
+
+def zip_bytes(files: Mapping[str, bytes | str]) -> bytes:
+    """A zip with no dates in it, so that the same files give the same bytes."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
+    return packed.getvalue()

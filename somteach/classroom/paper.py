@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from somteach.checking.variants import variant_notes
 from somteach.core import limits
 from somteach.core.errors import InputError, folded, quoted
 from somteach.core.settings import named, number
@@ -41,6 +42,14 @@ class Paper:
     @property
     def points(self) -> float:
         return sum(question.points for question in self.questions)
+
+    @property
+    def problems(self) -> dict[str, Problem]:
+        return {question.id: question.problem for question in self.questions if question.problem}
+
+    def variant_notes(self) -> list[str]:
+        """What the instructor should know of the problems' variants."""
+        return [f"{id_}: {note}" for id_, p in self.problems.items() for note in variant_notes(p)]
 
 
 def read_paper(source: PathLike) -> Paper:

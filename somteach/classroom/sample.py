@@ -12,7 +12,7 @@ from PIL import Image, ImageDraw
 
 from somteach.checking import solution_rows
 from somteach.classroom.assignment import open_assignment
-from somteach.classroom.handouts import sheet_titles
+from somteach.classroom.handouts import STUDENT_LABEL
 from somteach.core.errors import InputError
 from somteach.core.numbers import fixed
 from somteach.files.writing import Cell, csv_bytes, write_new
@@ -48,12 +48,14 @@ def write_work(folder: Path, out: Path) -> None:
                 write_new(f"{name}.txt", WRITTEN[index % len(WRITTEN)])
                 continue
             solved = assignment.students[0] if story == "neighbor's" else student
-            variant = assignment.variant(solved, question)
+            variant = assignment.variant(solved, question.id)
             if story == "photo":
                 write_new(f"{name}.jpg", _photo(solution_rows(variant)))
             else:
                 rows = _sheet(story, variant)
-                write_new(f"{name}.csv", sheet_bytes(rows, "csv", sheet_titles(student)))
+                write_new(
+                    f"{name}.csv", sheet_bytes(rows, "csv", [[f"{STUDENT_LABEL}: {student.id}"]])
+                )
             story = "right"
 
 

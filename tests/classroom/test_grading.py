@@ -21,7 +21,7 @@ from sample_class import (
 
 import somteach as st
 from somteach.checking import solution_rows
-from somteach.classroom.marking import sheets
+from somteach.classroom.marking import papers
 from somteach.core import limits
 
 FULL, NONE = ("graded", "100"), ("missing", "")
@@ -136,7 +136,7 @@ def test_a_bad_file_is_unreadable_with_its_reason_and_the_batch_goes_on(
 
 
 def test_a_fault_in_the_checker_does_not_stop_the_batch(course, monkeypatch):
-    monkeypatch.setattr(sheets, "check", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(papers, "check", lambda *_, **__: 1 / 0)
     course.hand_in({"s01.csv": course.sheet("s01")})
     assert "ZeroDivisionError" in course.grade()["s01"]["reason"]
 

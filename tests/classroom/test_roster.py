@@ -3,7 +3,7 @@ import pytest
 from sample_class import canvas_gradebook, moodle_worksheet
 
 from somteach.classroom.names import file_names
-from somteach.classroom.results.gradebook import open_gradebook
+from somteach.classroom.results.gradebook import Canvas, Moodle
 from somteach.classroom.roster import read_roster
 from somteach.core.errors import InputError
 
@@ -83,21 +83,21 @@ def test_a_german_worksheet_is_filled_with_decimal_commas(read):
     head = "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Feedback als Kommentar\r\n"
     roster = read(head + "Teilnehmer/in77;Student 01;Abgegeben;;12,00;\r\n", "cp1252")
     assert people(roster) == [("77", "Student 01")]
-    book = open_gradebook(roster, ["Homework"])
+    book = Moodle(roster)
     assert book.out_of == 12
-    filled = book.upload_bytes({1: "7.5"}, {1: "Gut"}, 12).decode()
+    (student,) = roster.rows
+    filled = book.upload_bytes({student: "7.5"}, {student: "Gut"}, 12).decode()
     assert filled.splitlines()[1] == 'Teilnehmer/in77,Student 01,Abgegeben,"7,5","12,00",Gut'
 
 
 def test_a_worksheet_graded_on_a_scale_is_refused(read):
     with pytest.raises(InputError, match="on a scale"):
-        open_gradebook(read("Identifier,Full name,Grade,Scale\nParticipant 1,A,,Pass\n"), ["x"])
+        Moodle(read("Identifier,Full name,Grade,Scale\nParticipant 1,A,,Pass\n"))
 
 
 def test_full_marks_that_cannot_be_read_are_refused(read):
-    book = open_gradebook(read(moodle_worksheet(1).replace("10.00", "#REF!")), ["x"])
     with pytest.raises(InputError, match="full marks as '#REF!'"):
-        _ = book.out_of
+        Moodle(read(moodle_worksheet(1).replace("10.00", "#REF!")))
 
 
 def test_canvas_rows_that_are_not_students_are_passed_over(read):
@@ -113,26 +113,26 @@ def test_canvas_rows_that_are_not_students_are_passed_over(read):
     ],
 )
 def test_the_canvas_column_is_found_by_name(read, titles, column, chosen, out_of):
-    book = open_gradebook(read(canvas_gradebook(2)), titles, column)
+    book = Canvas(read(canvas_gradebook(2)), titles, column)
     assert (book.title, book.out_of) == (chosen, out_of)
 
 
 def test_the_only_empty_canvas_column_is_suggested_and_not_filled(read):
-    book = open_gradebook(read(canvas_gradebook(2).replace("4.00,,,", "4.00,9,,")), ["Other"])
+    book = Canvas(read(canvas_gradebook(2).replace("4.00,,,", "4.00,9,,")), ["Other"])
     assert (book.title, book.out_of) == ("Other", None)
-    assert "If they belong in 'Essay'" in book.note
+    assert "--column: 'Quiz (71)', 'Maps (72)' or 'Essay (73)'" in book.notes[0]
 
 
 def test_an_unknown_canvas_column_lists_the_choices(read):
     with pytest.raises(InputError, match=r"no column called 'Mapz'.*'Maps \(72\)'"):
-        open_gradebook(read(canvas_gradebook(1)), ["x"], "Mapz")
+        Canvas(read(canvas_gradebook(1)), ["x"], "Mapz")
 
 
 def test_any_id_gets_a_safe_name_of_its_own():
     ids = ["ab", "AB", "../up", "a/b", "a:b", "CON", ".", "x.", "é" * 300, "00417", "a@example.org"]
-    names = file_names(ids, {})
+    names = file_names(ids)
     assert len({name.casefold() for name in names.values()}) == len(ids)
     assert not any(set(n) & set("/\\:") or n[0] == "." or n[-1] == "." for n in names.values())
     assert max(len(name.encode()) for name in names.values()) < 240
     assert [i for i in ids if names[i] == i] == ["ab", "00417", "a@example.org"]
-    assert file_names(reversed(ids), names) == names
+    assert file_names([*ids, "Ab"]).items() > names.items()

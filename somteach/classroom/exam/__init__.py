@@ -5,10 +5,10 @@ from collections import defaultdict
 from pathlib import Path
 
 from somteach.checking.variants import fair_variant, variant_key, variant_notes
-from somteach.classroom.assignment import listing
 from somteach.classroom.exam.latex import exam_latex
 from somteach.classroom.exam.pages import Document, exam_paper, marking_guide
 from somteach.classroom.names import fingerprint
+from somteach.classroom.output_folder import listing
 from somteach.classroom.paper import read_paper
 from somteach.classroom.prose import prose_html
 from somteach.core import limits

@@ -1,16 +1,16 @@
 """People's marks: the files in OUT/marks/, which are only ever read."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from somteach.classroom.names import cell_text, comparable, unique_index
+from somteach.classroom.names import cell_text, comparable, unique_index, without_zeros
 from somteach.classroom.paper import LATE, TOTAL, Paper
 from somteach.classroom.roster import Student
 from somteach.classroom.submissions.collecting import CLUTTER
 from somteach.core.errors import InputError, choice, quoted
-from somteach.core.numbers import ordinal, parse_number, trimmed
+from somteach.core.numbers import parse_number, trimmed
 from somteach.files.tables import find_header, is_blank, looks_like_date, read_table, unfolded
 
 FOLDER = "marks"
@@ -22,7 +22,7 @@ _WORDS["excused"] = EXCUSED
 _PART_OF_WHOLE = re.compile(r"(.+?) ?(/|out of|of) ?(.+)", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Entry:
     """A row of a marks file."""
 
@@ -42,33 +42,32 @@ class Entry:
 
 def read_marks(
     folder: Path, students: Sequence[Student], paper: Paper, out_of: float
-) -> list[Entry]:
+) -> Iterator[Entry]:
     """Every row of every file. A row that names no student or no question stops the run."""
-    ids = unique_index((_loose(id_), s.id) for s in students for id_ in (s.id, *s.aliases))
+    ids = unique_index((without_zeros(id_), s.id) for s in students for id_ in s.ids)
     ids |= {student.id: student.id for student in students}
     points = {TOTAL: paper.points, LATE: paper.points} | {q.id: q.points for q in paper.questions}
-    entries = []
     for path in sorted(folder.rglob("*")):
         name = path.relative_to(folder)
         if path.is_dir() or any(map(CLUTTER.fullmatch, name.parts)):
             continue
         for row, (id_, question, text, comment, work) in _rows(path):
-            where = f"{path}, row {row}"
-            if not (student := ids.get(id_) or ids.get(_loose(id_))):
+            if not (student := ids.get(id_) or ids.get(without_zeros(id_))):
                 raise InputError(
-                    f"{where}: no student has the id {quoted(id_)}. If a spreadsheet changed it, "
-                    "type it again as text. Otherwise remove the row."
+                    f"{path}, row {row}: no student has the id {quoted(id_)}. If a spreadsheet "
+                    "changed it, type it again as text. Otherwise remove the row."
                 )
-            question = _question(question, points, where)
+            if not question and len(paper.questions) == 1:
+                question = TOTAL
+            if question not in points:
+                question = choice(f"{path}, row {row}: the question", question, points)
+            entry = Entry(name.as_posix(), row, student, question, text, comment, work)
             scale = out_of if question in (TOTAL, LATE) else points[question]
-            value, fault = None, ""
             try:
-                value = _value(text, question, points[question], scale) if text else None
+                entry.value = _value(text, question, points[question], scale) if text else None
             except InputError as error:
-                fault = f"The mark {quoted(text)} in {FOLDER}/{name}, row {row} {error}"
-            typed = (text, comment, work, value, fault)
-            entries.append(Entry(name.as_posix(), row, student, question, *typed))
-    return entries
+                entry.fault = f"The mark {quoted(text)} in {entry} {error}"
+            yield entry
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
@@ -82,19 +81,16 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
         )
     headings = _headings(table.rows[header])
     columns = [headings.index(name) if name in headings else None for name in COLUMNS]
-    for index, row in enumerate(table.rows[header + 1 :], header + 1):
-        cells = [cell_text(row, column) for column in columns]
-        _, _, mark, comment, work = cells
-        has_spilled = table.delimiter == "," and re.fullmatch(
-            r"\d+,\d+%?", f"{mark},{comment}{work}"
-        )
-        if has_spilled or not is_blank(row[len(headings) :]):
+    for number, row in enumerate(table.rows[header + 1 :], header + 2):
+        _, _, mark, comment, work = cells = [cell_text(row, column) for column in columns]
+        is_split = table.delimiter == "," and re.fullmatch(r"\d+,\d+%?", f"{mark},{comment}{work}")
+        if is_split or not is_blank(row[len(headings) :]):
             raise InputError(
-                f"{path}, row {ordinal(index)} has a comma that splits a cell in two. Write marks "
+                f"{path}, row {number} has a comma that splits a cell in two. Write marks "
                 "with a decimal point, and put quotes around a comment."
             )
         if (mark or comment) and not _is_header(row):
-            yield ordinal(index), cells
+            yield number, cells
 
 
 def _headings(row: list[str]) -> list[str]:
@@ -103,19 +99,6 @@ def _headings(row: list[str]) -> list[str]:
 
 def _is_header(row: list[str]) -> bool:
     return {"id", "question", "mark"} <= set(_headings(row))
-
-
-def _loose(id_: str) -> str:
-    """An id as a spreadsheet may leave it: Excel makes 417 of 00417."""
-    return re.sub(r"^0+(?=\d+$)", "", id_).casefold()
-
-
-def _question(typed: str, points: Mapping[str, float], where: str) -> str:
-    if typed in points:
-        return typed
-    if not typed and len(points.keys() - {TOTAL, LATE}) == 1:
-        return TOTAL
-    return choice(f"{where}: the question", typed, points)
 
 
 def _value(text: str, question: str, points: float, scale: float) -> float | str:

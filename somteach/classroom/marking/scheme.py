@@ -1,9 +1,10 @@
 """The marking scheme: what each kind of cell is worth, and what a repeated mistake costs."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from somteach.checking.cells import Cell
 from somteach.core.errors import InputError, choice
@@ -13,7 +14,6 @@ from somteach.files.typed_toml import parse_toml
 
 FILE_NAME = "marking.toml"
 KINDS = ("distance", "winner", "h", "weight")
-_SETTINGS = ("out_of", "repeats_cost", *KINDS)
 REPEATS = {"full": 0.0, "half": 0.5, "nothing": 1.0}  # the share of its cell that a repeat earns
 
 NOTEBOOK_DEFAULTS = """\
@@ -36,11 +36,7 @@ h = 1
 weight = 1
 """
 
-
-class Tally(NamedTuple):
-    name: str
-    earned: float
-    possible: float
+Tally = dict[str, float]  # marks by kind of cell
 
 
 @dataclass(frozen=True)
@@ -49,38 +45,36 @@ class Scheme:
     repeats_cost: str = "full"
     marks: Mapping[str, float] = field(default_factory=dict)
 
-    def tally(self, cells: Iterable[Cell], forgiving: bool = True) -> list[Tally]:
-        """The marks of a checked sheet, for each kind of cell that is worth any."""
-        found: dict[str, Tally] = {}
+    def tally(self, cells: Iterable[Cell], forgiving: bool) -> tuple[Tally, Tally]:
+        """The marks that a checked sheet earned, and those that were possible."""
+        earned: Tally = defaultdict(float)
+        possible: Tally = defaultdict(float)
         seen: set[str] = set()
         for cell in cells:
-            kind = kind_of(cell.column)
-            if cell.counts and (worth := self.marks.get(kind, 1.0)):
-                repeat = forgiving and not seen.isdisjoint(cell.mistakes)
-                share = 1 if cell.earns else REPEATS[self.repeats_cost] * repeat
+            kind = "weight" if cell.column[-1].isdigit() else cell.column  # w1, w2, ...
+            worth = self.marks.get(kind if kind in KINDS else "distance", 1.0)
+            if cell.counts and worth:
+                is_repeat = forgiving and not seen.isdisjoint(cell.mistakes)
+                share = 1 if cell.earns else REPEATS[self.repeats_cost] * is_repeat
                 seen.update(() if cell.earns else cell.mistakes)
-                name = "weights" if kind == "weight" else cell.column
-                _, earned, possible = found.get(name, (name, 0.0, 0.0))
-                found[name] = Tally(name, earned + worth * share, possible + worth)
-        if not found:
+                name = "weights" if kind == "weight" else kind
+                earned[name] += worth * share
+                possible[name] += worth
+        if not possible:
             raise InputError(
                 f"{FILE_NAME} gives no marks for any cell of this sheet. Make one kind worth more."
             )
-        return list(found.values())
-
-
-def kind_of(column: str) -> str:
-    """The kind of cell in a sheet's column. Columns that end in a number (w1) hold weights."""
-    return column if column in KINDS else "weight" if column[-1].isdigit() else "distance"
+        return earned, possible
 
 
 def read_scheme(path: Path) -> Scheme:
     """The scheme in a file, or the default one if there is none."""
-    if not path.is_file():
-        return Scheme()
-    given = parse_toml(read_text(path), str(path))
+    given: dict[str, Any] = {}
+    for key, value in parse_toml(read_text(path), str(path)).items() if path.is_file() else ():
+        # A key counts inside [marks] or not: a line that is added at the file's end lands inside.
+        given |= value if key.casefold() == "marks" and isinstance(value, dict) else {key: value}
     try:
-        keys = _settings(given)
+        keys = named("The scheme", given, ("out_of", "repeats_cost", *KINDS))
         return Scheme(
             number("out_of", keys["out_of"], 0.01, 1_000_000) if "out_of" in keys else None,
             choice("repeats_cost", keys.get("repeats_cost", "full"), REPEATS),
@@ -88,12 +82,3 @@ def read_scheme(path: Path) -> Scheme:
         )
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
-
-
-def _settings(table: dict[str, Any]) -> dict[str, Any]:
-    """The keys, inside [marks] or not: a line that is added at the file's end lands inside."""
-    keys: dict[str, Any] = {}
-    for key, value in table.items():
-        is_marks = key.casefold() == "marks" and isinstance(value, dict)
-        keys |= named("The scheme", value if is_marks else {key: value}, _SETTINGS)
-    return keys

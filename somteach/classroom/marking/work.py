@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from somteach.classroom.names import fingerprint
 from somteach.classroom.paper import TOTAL
@@ -46,7 +47,7 @@ class Submission:
         names = listed((file.name for file in self.files), most=4)
         return " ".join(reasons) or f"There are no answers in {names}: it is as it was handed out."
 
-    @property
+    @cached_property
     def versions(self) -> dict[str, str]:
         """A word for each answer, and for the whole, that changes when it does."""
         prints = {id_: work.fingerprint for id_, work in self.works.items()}

@@ -1,13 +1,19 @@
-"""What goes back to each student: a page, and a sentence for the gradebook."""
+"""What goes back to each student: a page, a sentence for the gradebook, and a file in a zip."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from somteach.classroom.marking.grades import Grade, QuestionMark, shown
+from somteach.classroom.marking.grades import NEEDS_REVIEW, Grade, QuestionMark, shown
 from somteach.classroom.marking.marks_files import EXCUSED, UNREADABLE
+from somteach.classroom.output_folder import zip_bytes
+from somteach.classroom.roster import Student
+from somteach.classroom.submissions.collecting import Sender
+from somteach.core.errors import listed
+from somteach.explain import render
 from somteach.explain.blocks import Block, Heading, Table, Text
 from somteach.explain.templates import render_page
+from somteach.files.writing import csv_bytes, xlsx_bytes
 
 # The checkers write for a student who can try again.
 _FINAL_LEADS = {"Correct so far.": "Unfinished.", "Not yet.": "Not right.", "To do.": "Not done."}
@@ -15,10 +21,10 @@ _TRY_AGAIN = re.compile(r" Mend what is above, then check again\.|: fill that in
 
 
 def feedback_page(title: str, grade: Grade) -> str:
-    return render_page("feedback.html", title=title, content=list(feedback_blocks(title, grade)))
+    return render_page("feedback.html", title=title, content=list(_blocks(title, grade)))
 
 
-def feedback_blocks(title: str, grade: Grade) -> Iterator[Block]:
+def _blocks(title: str, grade: Grade) -> Iterator[Block]:
     """A student's feedback. The reasons for review stay out of it: they are the instructor's."""
     yield from (Heading(title, 1), Text(str(grade.student), "Feedback for", "muted"))
     if grade.score == EXCUSED:
@@ -88,3 +94,70 @@ def summary(grade: Grade) -> str:
         return ""
     is_full = shown(grade.score) == shown(grade.out_of)
     return "All correct." if is_full else "See feedback.html for what went wrong."
+
+
+def feedback_zip(title: str, grades: Sequence[Grade]) -> tuple[bytes, list[str]]:
+    """The zip for Moodle or Canvas, or b"" if it would be empty, and who is left out and why."""
+    files: dict[str, bytes | str] = {}
+    left_out: dict[str, list[str]] = {}
+    if not any(file.sender for grade in grades for file in grade.submission.files):
+        return b"", []
+    for grade in (g for g in grades if g.submission.files and g.status != NEEDS_REVIEW):
+        senders = [file.sender for file in grade.submission.files if file.sender]
+        obstacles = [_obstacle(sender, grade.student) for sender in senders]
+        if all(obstacles):
+            reason = obstacles[-1] if senders else "their work was not in the site's zip"
+            left_out.setdefault(reason, []).append(grade.student.id)
+        elif (sender := senders[obstacles.index("")]).site == "moodle":
+            # Moodle splits the name at underscores. Before 4.1 the folder ends in one.
+            folder = f"{sender.name.replace('_', ' ')}_{sender.number}_assignsubmission_file"
+            folder += "_" if sender.prefix.endswith("_") else ""
+            files[f"{folder}/feedback.html"] = feedback_page(title, grade)
+        else:
+            files[f"{sender.prefix}feedback{sender.suffix}"] = _WRITERS[sender.suffix](title, grade)
+    notes = [
+        f"No feedback in the zip for {listed(ids, most=len(ids))}: {reason}. Send them their page."
+        for reason, ids in left_out.items()
+    ]
+    return zip_bytes(files) if files else b"", notes
+
+
+def _obstacle(sender: Sender, student: Student) -> str:
+    """Why the student's feedback cannot go back to this sender, or ""."""
+    if sender.account != student.account and not sender.may_be_named(student.name):
+        return "their work came under another name"
+    if sender.site == "canvas" and not sender.prefix.endswith("_"):
+        return "Canvas takes none for a typed answer or a link"
+    if sender.site == "canvas" and sender.suffix not in _WRITERS:
+        return f"Canvas would name it like their {sender.suffix} file, and it would not open"
+    return ""
+
+
+def _rows(title: str, grade: Grade) -> Iterator[Sequence[str]]:
+    """Feedback for a spreadsheet: tables in cells, and prose in lines that fit on a screen."""
+    for block in _blocks(title, grade):
+        if isinstance(block, Table):
+            yield from [[block.caption], block.header] if block.caption else [block.header]
+            yield from ([cell.text for cell in row] for row in block.cells)
+        else:
+            yield from ([line] for line in render([block], "text").splitlines())
+        yield []
+
+
+def _notebook(title: str, grade: Grade) -> str:
+    from nbformat import v4
+
+    cell = v4.new_markdown_cell(render(list(_blocks(title, grade)), "markdown"), id="feedback")
+    return str(v4.writes(v4.new_notebook(cells=[cell])))
+
+
+# Canvas gives our file the name of the one that the student sent, so it must be of that kind.
+_WRITERS: dict[str, Callable[[str, Grade], bytes | str]] = {
+    ".html": feedback_page,  # as the homework page's answer file is
+    ".zip": lambda title, grade: zip_bytes({"feedback.html": feedback_page(title, grade)}),
+    ".csv": lambda title, grade: csv_bytes(_rows(title, grade)),
+    ".tsv": lambda title, grade: csv_bytes(_rows(title, grade), "\t"),
+    ".xlsx": lambda title, grade: xlsx_bytes(_rows(title, grade), header=None),
+    ".txt": lambda title, grade: render(list(_blocks(title, grade)), "text"),
+    ".ipynb": _notebook,
+}

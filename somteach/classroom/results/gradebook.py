@@ -1,20 +1,25 @@
-"""The instructor's own Moodle or Canvas sheet, and the file of marks that the site takes back."""
+"""The instructor's own Moodle or Canvas sheet, and the file of marks that the site takes back.
+
+Our marks and the site's never replace one another unseen.
+"""
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from html import escape
 
-from somteach.classroom.marking.grades import shown
-from somteach.classroom.names import cell_text, clean_text, comparable
-from somteach.classroom.roster import Roster, Student, recognize
+from somteach.classroom.marking.grades import Grade, shown
+from somteach.classroom.marking.marks_files import EXCUSED
+from somteach.classroom.names import cell_text, clean_text, comparable, fingerprint
+from somteach.classroom.results.feedback import summary
+from somteach.classroom.results.state import GradingState
+from somteach.classroom.roster import Roster, Student
 from somteach.core.errors import InputError, listed, quoted
 from somteach.core.numbers import parse_number, trimmed
 from somteach.files.writing import csv_bytes
 
-_CANVAS_ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)")  # "Homework 1 (4711)"
+_NO_MARK = ("", "-", "N/A")
 # The columns that say who a student is, in the order that Canvas insists on.
 _CANVAS_IDENTITY = (
     *("Student", "LastName", "FirstName", "ID"),
@@ -22,173 +27,159 @@ _CANVAS_IDENTITY = (
 )
 _POINTS_POSSIBLE = "Points Possible"
 
+Cells = Mapping[Student, str]
 
-@dataclass(frozen=True)
+
 class Gradebook:
-    roster: Roster
-    title: str  # of the column for the marks
-    column: int | None  # its index, or None for a new one in Canvas
-    maximum: str = ""  # as the site wrote it: "10.00", "10,00"
-    note: str = ""  # for the instructor
+    """What the two sites share. `column` is None if it is new, and `maximum` is as written."""
 
-    @property
-    def out_of(self) -> float | None:
-        """Moodle's maximum grade or Canvas's points possible, if there is one."""
+    if_changed: str  # what to do when a second, different upload is made from one download
+
+    def __init__(self, roster: Roster, title: str, column: int | None, maximum: str) -> None:
+        self.roster, self.title, self.column, self.maximum = roster, title, column, maximum
+        self.marks = {student: cell_text(row, column) for student, row in roster.rows.items()}
+        self.decimals = 2  # that the site shows
+        self.notes: list[str] = []  # for the instructor
         try:
-            return parse_number(self.maximum or "0") or None
+            self.out_of = parse_number(maximum or "0") or None
         except InputError:
             raise InputError(
-                f"{self.roster.table.name} gives full marks as {quoted(self.maximum)}, which is "
-                "not a number. Download it again."
+                f"{roster.table.name} gives full marks as {quoted(maximum)}, which is not a "
+                "number. Download it again."
             ) from None
 
-    def rows_of(self, students: Iterable[Student]) -> dict[str, int]:
-        """The row of each student who is in it, by id."""
-        rows = self.roster.rows
-        return {id_: rows[student] for student, id_ in recognize(list(students), rows).items()}
+    def fill_in(self, grades: Sequence[Grade], state: GradingState) -> bytes:
+        """The file to upload. A grade that conflicts with the site's goes to review instead."""
+        marks, comments, state.conflicts = {}, {}, {}
+        for grade in (grade for grade in grades if grade.student in self.marks):
+            student, ours = grade.student, state.uploaded.setdefault(grade.student.id, [])
+            scale = (self.out_of or grade.out_of) / grade.out_of
+            mark = grade.score if isinstance(grade.score, str) else shown(grade.score * scale)
+            theirs = self.marks[student]
+            if mark and theirs not in _NO_MARK and not self._is_one_of(theirs, [*ours, mark]):
+                state.conflicts[student.id] = theirs
+                grade.review(
+                    f"Your gradebook already has {theirs}, where this would give it {mark}. "
+                    "Enter the total that is right."
+                )
+                with suppress(InputError):  # a letter, perhaps
+                    grade.score = parse_number(theirs) / scale
+            if grade.is_final and (mark != EXCUSED or self.roster.site == "canvas"):
+                marks[student] = mark
+            on_site = cell_text(self.roster.rows[student], self.roster.columns.get("feedback"))
+            if text := grade.comment or (summary(grade) if on_site in ("", *ours) else ""):
+                comments[student] = _without_formula(escape(clean_text(text), quote=False))
+            ours += [x for x in (marks.get(student), comments.get(student)) if x and x not in ours]
+        content = self.upload_bytes(marks, comments, self.out_of or grades[0].out_of)
+        earlier = state.made_from.setdefault(fingerprint(self.roster.source), [])
+        earlier[:] = sorted({*earlier, fingerprint(content)})
+        if len(earlier) > 1:
+            self.notes.append(f"{self.roster.site}.csv has changed. {self.if_changed}")
+        if absent := [g.student.id for g in grades if g.is_final and g.student not in self.marks]:
+            who = listed(absent, most=4)
+            self.notes.append(f"Not in your gradebook: {who}. Give a newer one with --roster.")
+        return content
 
-    def mark(self, row: int) -> str:
-        return self.roster.cell(row, self.column)
+    def upload_bytes(self, marks: Cells, comments: Cells, out_of: float) -> bytes:
+        raise NotImplementedError
 
-    def exact_mark(self, row: int) -> str:
-        """The mark, or "" where the site rounds its marks, so that writing one back changes it."""
-        return self.mark(row) if self._decimals >= 2 else ""
-
-    def comment(self, row: int) -> str:
-        return self.roster.cell(row, self.roster.column("feedback"))
-
-    def is_late(self, row: int) -> bool:
-        """Whether an English worksheet has a status such as "Submitted - 2 hours late"."""
-        return self.roster.cell(row, self.roster.column("status")).endswith(" late")
-
-    def shows(self, row: int, mark: str) -> bool:
-        """Whether a row holds a mark. Moodle can be set to show all marks with fewer decimals."""
-        try:
-            return parse_number(self.mark(row)) == float(
-                trimmed(parse_number(mark), self._decimals)
-            )
-        except InputError:
-            return self.mark(row).casefold() == mark.casefold()
-
-    @cached_property
-    def _decimals(self) -> int:
-        marks = " ".join(map(self.mark, self.roster.rows.values()))
-        most = max(map(len, re.findall(r"[.,](\d+)", marks)), default=0)
-        return most if self.roster.site == "moodle" else max(most, 2)
-
-    def upload_bytes(
-        self, marks: Mapping[int, str], comments: Mapping[int, str], out_of: float
-    ) -> bytes:
-        """The CSV file to upload, with marks and (for Moodle) comments in the given rows."""
-        cells = {row: self._as_the_site_writes(mark) for row, mark in marks.items()}
-        if self.roster.site == "moodle":
-            return csv_bytes(self._moodle_rows(cells, comments))
-        delimiter = ";" if self.roster.table.delimiter == ";" else ","
-        # A byte order mark would hide the first heading from Canvas.
-        return csv_bytes(self._canvas_rows(cells, out_of), delimiter).removeprefix(BOM_UTF8)
+    def _is_one_of(self, theirs: str, ours: Sequence[str]) -> bool:
+        for mark in ours:
+            with suppress(InputError):
+                if parse_number(theirs) == float(trimmed(parse_number(mark), self.decimals)):
+                    return True
+        return theirs.casefold() in map(str.casefold, ours)
 
     def _as_the_site_writes(self, mark: str) -> str:
         # Under English headings a decimal comma is a spreadsheet's, and Moodle would stop at it.
         has_commas = "," in self.maximum and self.title != "Grade"
         return re.sub("[.,]", "," if has_commas else ".", mark)
 
-    def _moodle_rows(
-        self, marks: Mapping[int, str], comments: Mapping[int, str]
-    ) -> Iterator[list[str]]:
+
+class Moodle(Gradebook):
+    if_changed = (
+        "If you uploaded it before, Moodle will skip the changes: download a fresh grading "
+        "worksheet, and grade again with --roster FILE."
+    )
+
+    def __init__(self, roster: Roster) -> None:
+        if "maximum" not in roster.columns:
+            raise InputError(
+                f"{roster.table.name} is for an assignment that Moodle grades on a scale. Set its "
+                "grade type to Point, and download the grading worksheet again."
+            )
+        column = roster.columns["grade"]
+        maxima = (cell_text(row, roster.columns["maximum"]) for row in roster.rows.values())
+        super().__init__(roster, roster.headings[column], column, next(filter(None, maxima), ""))
+        fractions = re.findall(r"[.,](\d+)", " ".join(self.marks.values()))
+        self.decimals = max(map(len, fractions), default=0)
+
+    def upload_bytes(self, marks: Cells, comments: Cells, out_of: float) -> bytes:
         """The whole worksheet. Moodle passes over a blank mark, and a row that changed since."""
-        table, feedback = self.roster.table, self.roster.column("feedback")
-        headings = table.rows[self.roster.header]
-        yield list(map(str.strip, headings))
-        for row in self.roster.rows.values():
-            cells: dict[int | None, str] = dict(enumerate(table.rows[row]))
-            cells[self.column] = marks.get(row, self._as_the_site_writes(self.exact_mark(row)))
-            cells[feedback] = _without_formula(comments.get(row, cells.get(feedback, "")))
-            yield [cells.get(column, "") for column in range(len(headings))]
+        rows, feedback = [self.roster.headings], self.roster.columns.get("feedback")
+        for student, row in self.roster.rows.items():
+            cells: dict[int | None, str] = dict(enumerate(row))
+            # Where the site rounds the marks that it shows, writing one back would change it.
+            theirs = self.marks[student] if self.decimals >= 2 else ""
+            cells[self.column] = self._as_the_site_writes(marks.get(student, theirs))
+            cells[feedback] = comments.get(student) or _without_formula(cells.get(feedback, ""))
+            rows.append([cells.get(column, "") for column in range(len(rows[0]))])
+        return csv_bytes(rows)
 
-    def _canvas_rows(self, marks: Mapping[int, str], out_of: float) -> Iterator[list[str]]:
+
+class Canvas(Gradebook):
+    """The marks go in the column `wanted`, or else one with one of the `titles`, or a new one."""
+
+    if_changed = (
+        "If you uploaded it before, export a fresh gradebook and grade again with --roster FILE, "
+        "or it will replace marks entered in Canvas since."
+    )
+
+    def __init__(self, roster: Roster, titles: Sequence[str], wanted: str = "") -> None:
+        # An assignment's heading is its name and a number: "Homework 1 (4711)".
+        matches = (re.fullmatch(r"(.*?)\s*\(\d+\)", heading) for heading in roster.headings)
+        names = {match[0]: match[1] for match in matches if match}
+        choices = listed(map(repr, names), "or") or "none"
+
+        def headed(title: str) -> list[str]:
+            whole = [h for h in roster.headings if comparable(h) == comparable(title)]
+            return whole or [h for h in names if comparable(names[h]) == comparable(title)]
+
+        title = wanted or next(filter(headed, titles), titles[0])
+        found = headed(title)
+        if len(found) > 1 or (wanted and not found):
+            raise InputError(
+                f"{roster.table.name} has {'several columns' if found else 'no column'} called "
+                f"{quoted(title)}. Give one of its assignments with --column: {choices}."
+            )
+        column = roster.headings.index(found[0]) if found else None
+        points = (row for row in roster.table.rows if _POINTS_POSSIBLE in map(clean_text, row))
+        maximum = cell_text(next(points, []), column)
+        super().__init__(roster, found[0] if found else title, column, maximum)
+        if not found:  # an empty column is no evidence: it may well be next month's exam
+            self.notes.append(
+                f"The marks are in a new column, {quoted(title)}, which Canvas will offer to add. "
+                f"To use one of its assignments, grade again with --column: {choices}."
+            )
+        elif not self.out_of:
+            self.notes.append(f"Canvas has no points for {title}. Set out_of in marking.toml.")
+
+    def upload_bytes(self, marks: Cells, comments: Cells, out_of: float) -> bytes:
         """Our column and our rows only. Canvas takes every cell, even a blank, as the new mark."""
-        found = list(map(comparable, self.roster.table.rows[self.roster.header]))
-        identity = {
-            h: found.index(comparable(h)) for h in _CANVAS_IDENTITY if comparable(h) in found
-        }
-        yield [*identity, self.title]
+        found = list(map(comparable, self.roster.headings))
+        identity = [heading for heading in _CANVAS_IDENTITY if comparable(heading) in found]
+        rows = [[*identity, self.title]]
         if points := shown(out_of) if self.column is None else self.maximum:
-            yield [_POINTS_POSSIBLE, *[""] * (len(identity) - 1), points]
-        for row, mark in sorted(marks.items()):
-            yield [*(self.roster.cell(row, column) for column in identity.values()), mark]
-
-
-def as_comment(text: str) -> str:
-    """Text for Moodle's feedback comments, which it shows as HTML."""
-    return _without_formula(escape(clean_text(text), quote=False))
+            rows.append([_POINTS_POSSIBLE, *[""] * (len(identity) - 1), points])
+        for student, row in self.roster.rows.items():
+            if student in marks:
+                who = [cell_text(row, found.index(comparable(heading))) for heading in identity]
+                rows.append([*who, self._as_the_site_writes(marks[student])])
+        delimiter = ";" if self.roster.table.delimiter == ";" else ","
+        # A byte order mark would hide the first heading from Canvas.
+        return csv_bytes(rows, delimiter).removeprefix(BOM_UTF8)
 
 
 def _without_formula(markup: str) -> str:
-    """HTML that looks the same, and that no spreadsheet takes for a formula."""
+    """HTML, as Moodle's comments are, that looks the same but is no spreadsheet's formula."""
     return re.sub(r"^[-+=@]", lambda sign: f"&#{ord(sign[0])};", markup)
-
-
-def open_gradebook(roster: Roster, titles: Sequence[str], column: str = "") -> Gradebook | None:
-    """The gradebook that a roster is, or None for a plain table.
-
-    In Canvas's, the marks go in `column`, or else one that bears one of the assignment's `titles`,
-    or else a new one.
-    """
-    if roster.site == "moodle":
-        return _moodle(roster)
-    return _canvas(roster, titles, column) if roster.site == "canvas" else None
-
-
-def _moodle(roster: Roster) -> Gradebook:
-    column, maximum = roster.column("grade"), roster.column("maximum")
-    if column is None or maximum is None:
-        raise InputError(
-            f"{roster.table.name} is for an assignment that Moodle grades on a scale. Set its "
-            "grade type to Point, and download the grading worksheet again."
-        )
-    written = next(filter(None, (roster.cell(row, maximum) for row in roster.rows.values())), "")
-    return Gradebook(roster, roster.cell(roster.header, column), column, written)
-
-
-def _canvas(roster: Roster, titles: Sequence[str], wanted: str) -> Gradebook:
-    headings = [heading.strip() for heading in roster.table.rows[roster.header]]
-    matches = {i: _CANVAS_ASSIGNMENT.fullmatch(heading) for i, heading in enumerate(headings)}
-    assignments = {i: match[1] for i, match in matches.items() if match}
-
-    def named(title: str) -> list[int]:
-        whole = [
-            i for i, heading in enumerate(headings) if comparable(heading) == comparable(title)
-        ]
-        return whole or [
-            i for i, name in assignments.items() if comparable(name) == comparable(title)
-        ]
-
-    title = wanted or next(filter(named, titles), titles[0])
-    found = named(title)
-    if len(found) > 1 or (wanted and not found):
-        choices = listed((repr(headings[i]) for i in assignments), "or") or "none"
-        raise InputError(
-            f"{roster.table.name} has {'several columns' if found else 'no column'} called "
-            f"{quoted(title)}. Give one of its assignments with --column: {choices}."
-        )
-    if not found:  # an empty column is no evidence: it may well be next month's exam
-        return Gradebook(roster, title, None, note=_new_column_note(roster, title, assignments))
-    points = (
-        row for row in roster.table.rows if comparable(_POINTS_POSSIBLE) in map(comparable, row)
-    )
-    book = Gradebook(roster, headings[found[0]], found[0], cell_text(next(points, []), found[0]))
-    note = f"Canvas gives no points possible for {quoted(title)}. Set out_of in marking.toml."
-    return book if book.out_of else replace(book, note=note)
-
-
-def _new_column_note(roster: Roster, title: str, assignments: Mapping[int, str]) -> str:
-    unmarked = [
-        quoted(name)
-        for column, name in assignments.items()
-        if all(roster.cell(row, column) in ("", "N/A") for row in roster.rows.values())
-    ]
-    return (
-        f"The marks are in a new column, {quoted(title)}, which Canvas will offer to add. If they "
-        f"belong in {listed(unmarked, 'or', most=4) or 'an assignment that it has'}, grade again "
-        'with --column "NAME".'
-    )

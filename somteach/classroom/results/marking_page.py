@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from somteach.checking import solution_rows
 from somteach.classroom.assignment import Assignment
+from somteach.classroom.handouts import app_page
 from somteach.classroom.marking.grades import Grade, QuestionMark, shown
 from somteach.classroom.marking.marks_files import COLUMNS
 from somteach.classroom.output_folder import OutputFolder
@@ -18,10 +19,8 @@ from somteach.classroom.submissions.collecting import File
 from somteach.core.errors import InputError
 from somteach.explain import html
 from somteach.explain.blocks import Table
-from somteach.explain.templates import render_page
 from somteach.runs.problem import Problem
 from somteach.solver.question import problem_blocks
-from somteach.web import assets
 
 PHOTO_PIXELS = 1600  # along the longer side, which keeps handwriting legible
 
@@ -37,24 +36,17 @@ def marking_page(assignment: Assignment, grades: Sequence[Grade], output: Output
             mark = grade.marks[index]
             is_perfect = question.problem and mark.work.share == 1 and not _is_for_a_person(mark)
             if mark.work.fingerprint and not is_perfect:
-                key = question.problem and _key(assignment.variant(grade.student, question))
+                key = question.problem and _key(assignment.variant(grade.student, question.id))
                 answers.append(_answer(grade, mark) | {"key": key})
             for file in mark.work.unread:
-                if file.fingerprint not in files:
-                    files[file.fingerprint] = _file_html(file, output)
+                files[file.fingerprint] = files.get(file.fingerprint) or _file_html(file, output)
+        about = {"id": question.id, "points": question.points, "answers": answers}
         wording = {"wording": prose_html(question.text), "model": prose_html(question.answer)}
-        if answers:
-            questions.append({"id": question.id, "points": question.points, **wording})
-            questions[-1]["answers"] = answers
+        questions += [about | wording] if answers else []
     title = assignment.paper.title
-    data = {"paper": assignment.digest(title)[:16], "columns": COLUMNS}
-    return render_page(
-        "marking.html",
-        title=f"{title}: marking",
-        data=data | {"questions": questions, "files": files},
-        script=assets.script("marking.js"),
-        style=assets.style("classroom.css"),
-    )
+    code = assignment.digest(title)[:16]
+    data = {"paper": code, "columns": COLUMNS, "questions": questions, "files": files}
+    return app_page("marking", f"{title}: marking", data)
 
 
 def _is_for_a_person(mark: QuestionMark) -> bool:
@@ -64,6 +56,7 @@ def _is_for_a_person(mark: QuestionMark) -> bool:
 def _answer(grade: Grade, mark: QuestionMark) -> dict[str, Any]:
     work, version = mark.work, grade.submission.versions[mark.question.id]
     notes = dict.fromkeys((*work.reasons, *mark.doubts, *mark.ruling.faults))
+    is_unsettled = mark.points is None or mark.doubts or mark.ruling.faults
     return {
         "student": grade.student.id,
         "version": version,
@@ -71,7 +64,7 @@ def _answer(grade: Grade, mark: QuestionMark) -> dict[str, Any]:
         "files": [file.fingerprint for file in work.unread],
         "computed": "" if work.share is None else shown(work.share * mark.question.points),
         "notes": [_without_names(note, grade.submission.files) for note in notes],
-        "isOpen": not mark.is_settled and not grade.is_final,
+        "isOpen": bool(is_unsettled) and not grade.is_final,
         "entered": [
             {"file": entry.file, "mark": entry.text, "comment": entry.comment}
             for entry in mark.ruling.entries

@@ -2,19 +2,14 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from somteach.checking import LESSONS
-from somteach.classroom.marking.grades import (
-    NEEDS_A_MARKER,
-    NEEDS_REVIEW,
-    STATUSES,
-    Grade,
-    QuestionMark,
-    shown,
-)
+from somteach.classroom.marking.grades import NEEDS_A_MARKER, STATUSES, Grade, QuestionMark, shown
+from somteach.classroom.names import file_names
 from somteach.classroom.paper import Paper
+from somteach.classroom.submissions.owners import Unmatched
 from somteach.core.errors import counted
 from somteach.explain.templates import render_page
 from somteach.files.writing import csv_bytes
@@ -34,26 +29,21 @@ def grades_table(paper: Paper, grades: Sequence[Grade]) -> bytes:
     return csv_bytes(rows)
 
 
-def report_page(
-    paper: Paper,
-    grades: Sequence[Grade],
-    unmatched: Sequence[tuple[str, str]],
-    file_names: Mapping[str, str],
-) -> str:
-    """`unmatched` has the path of each file that is nobody's, and advice on it."""
+def report_page(paper: Paper, grades: Sequence[Grade], unmatched: Sequence[Unmatched]) -> str:
     scores = [grade.score for grade in grades if not isinstance(grade.score, str)]
     # Full marks get a bar of their own, after the tenths.
     tenths = (min(max(int(10 * score / grades[0].out_of + 1e-9), 0), 10) for score in scores)
+    by_status = {status: [g for g in grades if g.status == status] for status in STATUSES}
     by_question = zip(*(grade.marks for grade in grades), strict=True)
     return render_page(
         "class_report.html",
         title=f"{paper.title}: class report",
         paper=paper,
         grades=grades,
-        by_status={status: [g for g in grades if g.status == status] for status in STATUSES},
-        to_review=list(filter(_needs_the_instructor, grades)),
+        by_status=by_status,
+        to_review=list(filter(_needs_the_instructor, by_status["needs_review"])),
         unmatched=unmatched,
-        file_names=file_names,
+        file_names=file_names(grade.student.id for grade in grades),
         scores=scores,
         histogram=Counter(tenths),
         questions=list(map(_how_it_went, by_question)),
@@ -66,8 +56,7 @@ def report_page(
 
 def _needs_the_instructor(grade: Grade) -> bool:
     """Whether there is more to look at than answers that wait on the marking page."""
-    is_routine = all(reason.endswith(NEEDS_A_MARKER) for reason in grade.reasons)
-    return grade.status == NEEDS_REVIEW and not is_routine
+    return not all(reason.endswith(NEEDS_A_MARKER) for reason in grade.reasons)
 
 
 def _marks_shown(grade: Grade) -> list[str]:

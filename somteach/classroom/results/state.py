@@ -1,18 +1,21 @@
 """What one run of `grade` leaves for the next. It holds no marks, only what has been seen."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from pathlib import Path
+from typing import Any
 
 from somteach.classroom.assignment import Assignment
-from somteach.classroom.marking.grades import Grade
-from somteach.classroom.marking.marks_files import FOLDER, MISSING, Entry
+from somteach.classroom.marking import marks_files
+from somteach.classroom.marking.grades import NEEDS_REVIEW, Grade
+from somteach.classroom.marking.marks_files import FOLDER, MISSING, UNREADABLE, Entry
 from somteach.classroom.marking.work import NO_WORK, Submission
 from somteach.classroom.names import fingerprint
 from somteach.classroom.output_folder import OutputFolder
 from somteach.classroom.paper import TOTAL
 from somteach.classroom.roster import Student
 from somteach.core.errors import InputError, listed
+from somteach.files.reading import read_bytes
+from somteach.files.writing import csv_bytes, write_new
 
 _CHANGED = "The work has changed since it had a final mark, and they may have seen the feedback."
 
@@ -27,8 +30,8 @@ class GradingState:
     roster: str = ""  # our copy of the last --roster
     roster_over: str = ""  # the fingerprint of the assignment's own roster, which that replaced
     column: str = ""  # of Canvas's gradebook
-    download: str = ""  # the fingerprint of the site's sheet that the last upload was made from
-    download_is_stale: bool = False  # whether an earlier, different upload was made from it too
+    # The fingerprints of the files to upload that were made from each of the site's sheets.
+    made_from: dict[str, list[str]] = field(default_factory=dict)
     # The version of the work that was on show when each typed row of marks first appeared.
     rows: dict[str, str] = field(default_factory=dict)
     # The rest are by student id.
@@ -45,10 +48,9 @@ class GradingState:
         if self.versions and before != now[TOTAL] != NO_WORK:
             news = "came in" if before == NO_WORK else "has changed"
             self.notices[id_] = f"The work {news} after the first grading."
-        works = dict(submission.works)
-        for question, version in self.final.get(id_, {}).items():
-            if question in works and version != now[question]:
-                work = works[question]
+        works, final = dict(submission.works), now | self.final.get(id_, {})
+        for question, work in works.items():
+            if final[question] != now[question]:
                 works[question] = replace(work, reasons=(*work.reasons, _CHANGED))
         return replace(submission, works=works)
 
@@ -64,24 +66,42 @@ class GradingState:
                 self.uploaded.setdefault(entry.student, []).append(self.conflicts[entry.student])
         return replace(entry, work=entry.work or self.rows[key])
 
-    def refuse_forgetting(self, grades: Sequence[Grade], out: Path, places: Sequence[Path]) -> None:
-        """Stop if grading only a second batch would turn the first batch's marks into `missing`."""
+    def remember(self, grades: Sequence[Grade], places: list[str]) -> None:
+        """Stop instead, if grading only a second batch would make the first batch `missing`."""
         gone = (g.student.id for g in grades if not g.submission.files and not g.by_hand)
         had_work = {id_ for id_, versions in self.versions.items() if versions[TOTAL] != NO_WORK}
         if lost := sorted(had_work.intersection(gone)):
-            given = {str(place.resolve()) for place in places}
-            left_out = [p for p in self.submissions if p not in given and Path(p).exists()]
+            left_out = listed(place for place in self.submissions if place not in places)
             raise InputError(
-                f"{out} has marks for {listed(lost, most=4)}, whose work is not in "
-                f"{listed(places)}. Give {listed(left_out) or 'the earlier files'} as well. "
-                f"To withdraw work, put the row {lost[0]},{TOTAL},{MISSING} in a file in "
-                f"{out / FOLDER}."
+                f"The results have marks for {listed(lost, most=4)}, whose work is not in "
+                f"{listed(places)}. Give {left_out or 'the earlier files'} as well. To withdraw "
+                f"work, put the row {lost[0]},{TOTAL},{MISSING} in a file in the folder {FOLDER}."
             )
-        self.submissions = [str(place.resolve()) for place in places]
-
-    def remember(self, grades: Sequence[Grade]) -> None:
+        self.submissions = places
         self.versions = {grade.student.id: grade.submission.versions for grade in grades}
         self.final |= {g.student.id: g.submission.versions for g in grades if g.is_final}
+
+    def migrate(self, output: OutputFolder, marked: Mapping[Student, Submission]) -> list[str]:
+        """Format 1 kept corrections in its record. Move them to a marks file, and say so."""
+        old, rows = output.record, []
+        for student, submission in marked.items():
+            id_ = student.id
+            self.versions[id_] = _format_1_versions(old["work"].get(id_, ""), submission)
+            if old["work"].get(id_):
+                self.final[id_] = self.versions[id_]
+            if ruled_on := old["ruled_on"].get(id_):
+                self.uploaded.setdefault(id_, []).append(ruled_on)
+            if correction := old["corrections"].get(id_):
+                seen = _format_1_versions(correction["work"], submission)[TOTAL]
+                rows += [[id_, TOTAL, mark, "", seen] for mark in _format_1_marks(correction)]
+            if comment := old["comments"].get(id_):
+                rows.append([id_, TOTAL, "", comment, ""])
+        if (table := output.root / "grades.csv").exists():  # it may have the instructor's columns
+            write_new(output.root / "earlier/grades-format-1.csv", read_bytes(table))
+        if rows:
+            path = output.root / FOLDER / "from-format-1.csv"
+            write_new(path, csv_bytes([marks_files.COLUMNS, *rows]))
+        return [f"Your corrections are now in {path}. Change them there."] if rows else []
 
 
 def load_state(output: OutputFolder, assignment: Assignment, run_code: bool) -> GradingState:
@@ -98,3 +118,20 @@ def load_state(output: OutputFolder, assignment: Assignment, run_code: bool) -> 
         )
     state.ran_code = run_code and bool(assignment.notebook)
     return state
+
+
+def _format_1_versions(seen: str, submission: Submission) -> dict[str, str]:
+    """The versions of the work that had the fingerprint `seen`. Unreadable work had none."""
+    if submission.fingerprint.startswith(seen) and (seen or not submission.is_readable):
+        return submission.versions
+    return dict.fromkeys(submission.versions, "earlier" if seen else NO_WORK)
+
+
+def _format_1_marks(correction: dict[str, Any]) -> list[str]:
+    share, status = correction["share"], correction["status"]
+    if status in (MISSING, UNREADABLE):
+        return [status]
+    held = [marks_files.HELD] if status == NEEDS_REVIEW or share == "" else []
+    if share in (None, ""):
+        return held or [marks_files.ACCEPTED]
+    return [*held, share if isinstance(share, str) else f"{100 * share:.10g}%"]

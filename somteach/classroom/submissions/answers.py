@@ -1,22 +1,27 @@
 """Which question of a paper each file answers, and whose id it carries."""
 
+import json
 import re
-from contextlib import suppress
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from somteach.classroom.assignment import Assignment
-from somteach.classroom.handouts import QUESTION_LABEL, STUDENT_LABEL, is_handout, title_in
-from somteach.classroom.homework import paper_code, read_answer_file
+from somteach.classroom.handouts import ANSWERS_FORMAT, QUESTION_LABEL, STUDENT_LABEL
+from somteach.classroom.names import clean_text
 from somteach.classroom.paper import Paper
 from somteach.classroom.submissions.collecting import File
 from somteach.core import limits
 from somteach.core.errors import InputError
+from somteach.files.reading import refuse_newer
 from somteach.files.tables import parse_table
 from somteach.sheets.headings import is_header
 
+_FROM_THE_PAGE = re.compile(rb'"application/json" id="somteach-answers">([^<]*)</script>')
+_HANDOUT = re.compile(rb'<section class="paper">|<main id="homework"')  # it holds no answers
+
 
 class Answer(NamedTuple):
-    """A whole file, or one question's part of an answer file."""
+    """A whole file, or one question's part of a file from the homework page."""
 
     file: File
     question: str = ""  # its id, if the file says which
@@ -28,24 +33,40 @@ class Answer(NamedTuple):
 def answers_in(file: File, assignment: Assignment) -> list[Answer]:
     try:
         data = file.read()
-        saved = read_answer_file(data, file.name)
+        if found := _FROM_THE_PAGE.search(data):
+            return _typed_answers(file, found[1], assignment)
     except InputError as error:
         return [Answer(file, fault=str(error))]
-    if is_handout(data):
-        return []
-    if saved is None:
-        return [Answer(file, _question_of(file, assignment.paper))]
-    if saved.paper != paper_code(assignment):
-        return [Answer(file, fault=f"{file.name} answers another homework.")]
-    return [Answer(file, id_, typed, saved.id) for id_, typed in saved.answers.items() if typed]
+    return [] if _HANDOUT.search(data) else [Answer(file, _question_of(file, assignment.paper))]
 
 
-def id_carried(file: File) -> str:
-    """The id in an answer file or at the top of a sheet, or "" if there is none to be read."""
-    with suppress(InputError):
-        if saved := read_answer_file(file.read(), file.name):
-            return saved.id
-    return title_in(_top_rows(file), STUDENT_LABEL)
+def _typed_answers(file: File, text: bytes, assignment: Assignment) -> list[Answer]:
+    try:
+        saved = json.loads(text)
+        json.dumps(saved, ensure_ascii=False).encode()  # fails at half of a character
+        version, code, id_ = saved["format"], saved["paper"], str(saved["id"])
+        answers = [Answer(file, key, typed, id_) for key, typed in dict(saved["answers"]).items()]
+    except (ValueError, KeyError, TypeError, RecursionError):
+        raise InputError(f"{file.name} is damaged. Download it from the page again.") from None
+    refuse_newer(version, ANSWERS_FORMAT, file.name)
+    if code != assignment.code:
+        return [Answer(file, carried=id_, fault=f"{file.name} answers another homework.")]
+    return answers
+
+
+def id_carried(file: File, assignment: Assignment) -> str:
+    """The id in a file from the page or at the top of a sheet, or "" if there is none."""
+    answers = answers_in(file, assignment)
+    return (answers[0].carried if answers else "") or title_in(_top_rows(file), STUDENT_LABEL)
+
+
+def title_in(rows: Sequence[Sequence[str]], label: str) -> str:
+    """What a sheet has after one of the labels that head it, or ""."""
+    for row in rows:
+        found, _, text = clean_text(" ".join(row)).partition(":")
+        if found.casefold() == label.casefold():
+            return text.strip(" ,;")
+    return ""
 
 
 def _question_of(file: File, paper: Paper) -> str:
@@ -60,9 +81,8 @@ def _question_of(file: File, paper: Paper) -> str:
     if len(named := {id_ for id_ in named if id_ == stem or not id_.isdigit()}) == 1:
         return ids[named.pop()]
     rows = _top_rows(file)
-    problems = [question.id for question in paper.questions if question.problem]
-    if len(problems) == 1 and any(len(row) > 2 and is_header(row) for row in rows):
-        return problems[0]
+    if len(paper.problems) == 1 and any(len(row) > 2 and is_header(row) for row in rows):
+        return next(iter(paper.problems))
     return ids.get(title_in(rows, QUESTION_LABEL).casefold(), "")
 
 

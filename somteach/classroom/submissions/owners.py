@@ -1,25 +1,41 @@
 """Whose each file is. A near miss is suggested to the instructor, and never acted on."""
 
+import posixpath
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
+from somteach.classroom.assignment import Assignment
 from somteach.classroom.names import comparable, name_words, unique_index
 from somteach.classroom.roster import Student
-from somteach.classroom.submissions.collecting import File
-from somteach.classroom.submissions.senders import Sender
+from somteach.classroom.submissions.answers import id_carried
+from somteach.classroom.submissions.collecting import File, Sender
+from somteach.core.errors import InputError, listed
 
 _SHORTEST_IN_A_NAME = 3  # the 1 in sheet-1.csv is not student 1
 
+FilesByStudent = dict[Student, list[File]]
+
+
+class Unmatched(NamedTuple):
+    """A file that is nobody's."""
+
+    file: File
+    advice: str
+    near_miss: Student | None = None
+
 
 class StudentIndex:
-    """The ways to recognize a student."""
+    """The ways to recognize a student of an assignment."""
 
-    def __init__(self, students: Sequence[Student], file_names: Mapping[str, str]) -> None:
+    def __init__(self, assignment: Assignment) -> None:
         def index(keys: Callable[[Student], Iterable[Hashable]]) -> dict[Hashable, Student]:
-            return unique_index((key, s) for s in students for key in keys(s) if key)
+            return unique_index((key, s) for s in assignment.students for key in keys(s) if key)
 
-        self._exact = index(lambda s: (s.id, file_names[s.id]))
-        self._any_case = index(lambda s: map(str.casefold, (s.id, file_names[s.id], *s.aliases)))
+        self._assignment, folders = assignment, assignment.file_names
+        self._exact = index(lambda s: (s.id, folders[s.id]))
+        self._any_case = index(lambda s: map(str.casefold, (*s.ids, folders[s.id])))
         self._accounts = index(lambda s: [s.account])
         self._names = index(lambda s: [name_words(s.name)])
         self._near = index(lambda s: [_loose(s.id), name_words(s.name), s.id.partition("@")[0]])
@@ -27,34 +43,29 @@ class StudentIndex:
     def with_id(self, text: str) -> Student | None:
         return self._exact.get(text) or self._any_case.get(text.casefold())
 
-    def by_place(self, file: File) -> Student | None:
-        """The student that the site, the folder or the file's name says it is from."""
-        if (sender := file.sender) and (student := self._by_sender(sender)):
-            return student
-        folders = file.path.parts[:-1]
-        # Outer folders named 1, 2, ... may be sections, and inner ones drafts: the longest id wins.
-        named = filter(None, map(self.with_id, (*folders, file.path.stem)))
-        if student := max(named, key=lambda student: len(student.id), default=None):
-            return student
-        if sender and sender.site == "moodle":  # its number is no id
-            return None
-        pieces = (piece for piece in _pieces(file) if not (sender and piece.isdigit()))
-        found = {self.with_id(p) for p in pieces if len(p) >= _SHORTEST_IN_A_NAME} - {None}
-        return found.pop() if len(found) == 1 else None
-
-    def by_claim(self, file: File, claimed: str) -> Student | None:
-        """The student whose id is written in a file, unless the site says that another sent it."""
-        student, sender = self.with_id(claimed), file.sender
-        if student and sender and student.account.startswith(sender.site):
-            return student if sender.may_be(student) else None
-        return student
-
-    def resembling(self, file: File, claimed: str) -> Student | None:
-        """A student whose id or name is much like the file's, or like the id written in it."""
+    def owner(self, file: File) -> Student | Unmatched:
+        """By the site's word, or else by the file's path, or else by the id written in it."""
         sender = file.sender
+        if student := (sender and self._by_sender(sender)) or self._by_path(file):
+            return student
+        claimed = "" if self._assignment.notebook else id_carried(file, self._assignment)
+        if student := self.with_id(claimed):
+            # If the site knows the student's account, another person may be using their id.
+            has_account = sender and student.account.startswith(sender.site)
+            if not (sender and has_account) or sender.may_be_named(student.name):
+                return student
         words = [sender.name, sender.number] if sender else [*file.path.parts[:-1], *_pieces(file)]
         keys = (key for word in (claimed, *words) for key in (_loose(word), name_words(word), word))
-        return next(filter(None, map(self._near.get, keys)), None)
+        if near := next(filter(None, map(self._near.get, keys)), None):
+            folder = self._assignment.file_names[near.id]
+            advice = f"Is it from {near}? If so, put it in a folder named {folder}."
+        elif sender and sender.name == "anon":
+            advice = "Post the assignment's grades, which shows the names, and download it again."
+        elif sender:
+            advice = f"Give {sender.site.title()}'s latest list of the class with --roster."
+        else:
+            advice = f"It carries the id {claimed}." if claimed else ""
+        return Unmatched(file, advice, near)
 
     def _by_sender(self, sender: Sender) -> Student | None:
         if sender.account in self._accounts:
@@ -63,35 +74,63 @@ class StudentIndex:
         if sender.site == "moodle":
             student = self._names.get(name_words(sender.name))
         else:
-            student = self.with_id(sender.number)
-            student = student if student and sender.is_named(student.name) else None
-        return student if student and not student.account.startswith(sender.site) else None
+            student = None if sender.name == "anon" else self.with_id(sender.number)
+        fits = student and sender.may_be_named(student.name)
+        return student if student and fits and not student.account.startswith(sender.site) else None
+
+    def _by_path(self, file: File) -> Student | None:
+        # Outer folders named 1, 2, ... may be sections, and inner ones drafts: the longest id wins.
+        named = filter(None, map(self.with_id, (*file.path.parts[:-1], file.path.stem)))
+        student = max(named, key=lambda student: len(student.id), default=None)
+        if student or (file.sender and file.sender.site == "moodle"):  # whose number is no id
+            return student
+        pieces = (piece for piece in _pieces(file) if not (file.sender and piece.isdigit()))
+        found = {self.with_id(p) for p in pieces if len(p) >= _SHORTEST_IN_A_NAME} - {None}
+        return found.pop() if len(found) == 1 else None
 
 
-def students_in(files: Sequence[File]) -> dict[File, Student]:
-    """With no roster: a student for each sender, top folder or loose file."""
-    depth = _wrapping_folders(files)
-    senders = {file: file.sender for file in files}
-    accounts = {(sender.number, sender.name) for sender in senders.values() if sender}
-    numbered = len(accounts) == len(dict(accounts))  # not so with ann_4_1_a and bo_4_1_a
-    found = {}
-    for file, sender in senders.items():
-        top, *below = file.path.parts[depth:]
-        if sender and (sender.site == "moodle" or (numbered and top.startswith(sender.prefix))):
-            found[file] = Student(sender.number, sender.name, sender.account)
+def sort_files(assignment: Assignment, files: list[File]) -> tuple[FilesByStudent, list[Unmatched]]:
+    """Each student's files, and the rest. With no roster, the class is whoever sent something."""
+    if not assignment.students:
+        return _without_a_roster(files), []
+    index, unmatched = StudentIndex(assignment), []
+    found: FilesByStudent = {student: [] for student in assignment.students}
+    for file in files:
+        if isinstance(owner := index.owner(file), Student):
+            found[owner].append(file)
         else:
-            found[file] = Student(top if below else file.path.stem)
+            unmatched.append(owner)
+    return found, unmatched
+
+
+def doubts_about_senders(student: Student, files: Sequence[File]) -> Iterator[str]:
+    """Reasons to think that these are not all the student's own files."""
+    senders = {file.sender.account: file.sender for file in files if file.sender}
+    if len(senders) > 1:
+        names = listed(sender.name for sender in senders.values())
+        yield f"Files for this student came from several accounts: {names}."
+    if (own := senders.get(student.account)) and not own.may_be_named(student.name):
+        yield f"It came with their number, but from {own.name}, which may be a group."
+
+
+def _without_a_roster(files: Sequence[File]) -> FilesByStudent:
+    """A student for each sender, top folder or loose file."""
+    if not files:
+        raise InputError("There are no files to grade. Check the folder or zip that you gave.")
+    # Folders may enclose the whole class. Around one notebook, the last is the student's.
+    depth = len(PurePosixPath(posixpath.commonpath([file.path.parent for file in files])).parts)
+    if depth and sum(file.suffix == ".ipynb" for file in files) <= 1:
+        depth -= 1
+    accounts = {(file.sender.number, file.sender.name) for file in files if file.sender}
+    numbered = len(accounts) == len(dict(accounts))  # not so with ann_4_1_a and bo_4_1_a
+    found, students = FilesByStudent(), dict[str, Student]()
+    for file in files:
+        (top, *below), sender = file.path.parts[depth:], file.sender
+        student = Student(top if below else file.path.stem)
+        if sender and (sender.site == "moodle" or (numbered and top.startswith(sender.prefix))):
+            student = Student(sender.number, sender.name, sender.account)
+        found.setdefault(students.setdefault(student.id, student), []).append(file)
     return found
-
-
-def _wrapping_folders(files: Sequence[File]) -> int:
-    """How many folders enclose the whole class, as when a folder of submissions was zipped."""
-    paths = [file.path.parts for file in files]
-    depth = 0
-    while all(len(path) > depth + 1 for path in paths) and len({p[depth] for p in paths}) == 1:
-        depth += 1
-    several = sum(file.suffix == ".ipynb" for file in files) > 1
-    return depth if several else max(depth - 1, 0)
 
 
 def _pieces(file: File) -> list[str]:

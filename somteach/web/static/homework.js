@@ -1,4 +1,4 @@
-/** The page that classroom/homework.py writes: it finds a student's variant, and keeps their work. */
+/** The page that classroom/handouts.py writes: it finds a student's variant, and keeps their work. */
 import { answerForm, isReadable } from "./answer_form.js";
 import { button, download, keep, make, recall } from "./dom.js";
 
