@@ -109,7 +109,7 @@ class PaperMarker:
         lead = fits.max() - fits[students.index(student)]
         if fits.max() < _FITTING_FIGURES or lead < _FITTING_LEAD * len(telling):
             return ""
-        other = students[fits.argmax()]
+        other = students[int(fits.argmax())]
         return f"The figures fit the variant of {other}; files may have been mixed up."
 
 
