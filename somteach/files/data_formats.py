@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from somteach.core.errors import InputError, counted
-from somteach.files.delimited import lines_of
+from somteach.files.tables import Row, lines_of
 
 _REFUSED = {
     "an ARFF file, from Weka": r"(?:\s*%.*\n)*\s*@relation\b",
@@ -13,15 +13,13 @@ _REFUSED = {
     r"(?:.*\t)?(?:c|continuous)(?:\t.*)?\r?\n"
     r"(?:\s*(?:class|meta|ignore|weight|[cmiw])\b)*[\t \r]*\n",
     "a JSON file": r'\s*(?:\[\s*)?\{\s*"',
-    "a web page or XML": r"\s*<(?:!doctype|html|table|\?xml)",
-    "a rich-text document": r"\{\\rtf",
+    "a web page, XML or rich text": r"\s*<(?:!doctype|html|table|\?xml)|\{\\rtf",
 }
-# The first line gives the number of features. In a codebook, the map's lattice follows it.
+# The number of features, and in a codebook the lattice; then comments, and the first sample.
 _SOM_PAK = re.compile(
-    r"(?:\s*#.*\n)*\s*(\d{1,5})(?:[ \t]+(?:hexa|rect|lvq)\b.*)?[ \t\r]*\n"
-    r"(?:\s*#.*\n)*\s*([^\s,;#]+(?:[ \t].*)?)?"
+    r"(?:\s*#.*\n)*\s*(?P<width>[1-9]\d{0,4})(?:[ \t]+(?:hexa|rect|lvq)\b.*)?[ \t\r]*\n"
+    r"(?:\s*#.*\n)*\s*(?P<sample>[^\s,;#]+(?:[ \t].*)?)"
 )
-_OPTION = re.compile(r"(?:weight|fixed)=")  # SOM_PAK's own, beside a sample's labels
 
 
 def refuse_other_formats(text: str, name: str) -> None:
@@ -34,33 +32,27 @@ def refuse_other_formats(text: str, name: str) -> None:
             )
 
 
-def som_pak_rows(text: str, name: str) -> Iterator[list[str]] | None:
+def som_pak_rows(text: str, name: str) -> Iterator[Row] | None:
     """The lines of a SOM_PAK or SOM Toolbox file as a table with a header. None for other text."""
-    start = _SOM_PAK.match(text[:1_000_000])
-    names = re.search(r"^#n[ \t]+(.*)", text[:1_000_000], re.MULTILINE)
-    if not (declared := start or names):
+    start, names = _SOM_PAK.match(text), re.search(r"^#n[ \t]+(.*)", text[:1_000_000], re.MULTILINE)
+    # Without names, a plain column of whole numbers begins in the same way.
+    if not start or not (names or len(start["sample"].split()) >= max(int(start["width"]), 2)):
         return None
-    width = int(start[1]) if start else len(declared[1].split())
-    # Without names, a column of whole numbers begins in the same way.
-    if not width or not (names or len((declared[2] or "").split()) >= max(width, 2)):
-        return None
-    header = names[1].split() if names else [f"x{number}" for number in range(1, width + 1)]
-    if len(header) != width:
-        raise InputError(f"{name} has {len(header)} names after #n, but {width} features.")
-    return _som_pak_rows(text, header, 1 + text.count("\n", 0, declared.start(1)), name)
+    width, top = int(start["width"]), 1 + text.count("\n", 0, start.start("width"))
+    features = names[1].split() if names else [f"x{number}" for number in range(1, width + 1)]
+    if len(features) != width:
+        raise InputError(f"{name} has {len(features)} names after #n, but {width} features.")
 
-
-def _som_pak_rows(text: str, header: list[str], top: int, name: str) -> Iterator[list[str]]:
-    width = len(header)
-    for number, line in enumerate(lines_of(text), 1):
-        cells = [] if line.lstrip().startswith("#") else line.split()
+    def row(number: int, line: str) -> Row:
         if number == top:
-            yield [*header, "label"]
-        elif 0 < len(cells) < width:
+            return [*features, "label"]
+        cells = [] if line.lstrip().startswith("#") else line.split()
+        if 0 < len(cells) < width:
             raise InputError(
                 f"{name}, row {number} has {counted(len(cells), 'value')}, but this SOM_PAK file "
                 f"has {width} features. Write x for a missing value."
             )
-        else:
-            label = " ".join(cell for cell in cells[width:] if not _OPTION.match(cell))
-            yield [*("" if cell == "x" else cell for cell in cells[:width]), label]
+        label = " ".join(c for c in cells[width:] if not c.startswith(("weight=", "fixed=")))
+        return [*("" if cell == "x" else cell for cell in cells[:width]), label]
+
+    return (row(number, line) for number, line in enumerate(lines_of(text), 1))

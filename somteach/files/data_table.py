@@ -9,27 +9,32 @@ from typing import Any
 
 import numpy as np
 
+from somteach.core import limits
+from somteach.core.categories import category_names, indicator
 from somteach.core.data import Data
-from somteach.core.errors import InputError, choice, counted, folded, listed, quoted, suggestion
+from somteach.core.errors import InputError, counted, folded, listed, quoted, suggestion
 from somteach.core.matrices import empty_rows
-from somteach.core.numbers import Array
-from somteach.files.columns import Column, column_values, indicators
+from somteach.files.columns import Column, settle_decimal_marks
 from somteach.files.data_layout import DataTable, data_table, rows_named
 
 Choice = str | int  # a column's name, or its number from 1
-
-_LABEL_NAMES = {"label", "class", "target", "category", "species"}
-_ID_NAME = re.compile(r"(?:^|[\s_.-])(?i:id)$|[a-z]I[Dd]$")  # "id", "sample id", "CustomerID"
-# These name an id only if no two cells are alike: "customer_no" does, and "cylinder number" not.
-_SERIAL_NAME = re.compile(
-    r"(?i:^(?:name|row|rownames|index|sample|key|no\.|#|unnamed: 0)$"
-    r"|[\s_.-](?:no|nr|num|number|code|key|#)\.?$)|[a-z](?:No|Nr|Num|Number|Code)$"
-)
-_DATE_NAME = re.compile(r"(?:^|[\s_.-])(?:date|timestamp)$", re.IGNORECASE)
-_MANY_ROWS = 8  # in fewer, a feature may go up in ones, and classes may all differ, by chance
-# A column's role is one of these four, or else the reason why it is left out.
+Roles = dict[Column, str]  # a role is one of these four, or else why the column is left out
 _USES = _FEATURE, _ENCODED, _LABEL, _ID = "the features", "categories", "the labels", "the ids"
-Roles = dict[Column, str]
+
+# These are matched with a heading's words, in lowercase: "customer id" for CustomerID.
+_LABEL_NAME = re.compile(r"^(?:label|class|target|category|species)$")
+_DATE_NAME = re.compile(r"\b(?:date|datetime|timestamp|datum|dob)\b")
+_TIME_NAME = re.compile(r"\b(?:day|week|month|period|time|when|start|end|created|at|on)$")
+# An id only if no two cells are alike: "customer no" is one, and "cylinder number" is not.
+_SERIAL_NAME = re.compile(
+    r"^(name|row|rownames|index|sample|key|no\.|#|unnamed: 0)$| (no|nr|num|number|code|key|#)\.?$"
+)
+_DAY = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:\d{6})?")  # 20240301
+# Under a word for a time, so are 202403, a spreadsheet's count of days, and Unix time.
+_DATE_NUMBER = re.compile(
+    rf"{_DAY.pattern}|20\d\d[01]\d|[34]\d{{4}}(?:\.\d+)?|1\d{{9}}(?:\d{{3}})?"
+)
+_MANY_ROWS = 8  # in fewer, a feature may go up in ones, and classes may all differ, by chance
 
 
 def read_data(
@@ -80,14 +85,18 @@ def read_data(
     (('x1', 'x2'), (1, 2))
     """
     table = path if isinstance(path, DataTable) else data_table(path, header)
-    roles = _roles(table, label, id, keep, drop, encode)
+    settle_decimal_marks(table.columns, table.delimiter, decimal)
+    choices = {_LABEL: label, _ID: id, _FEATURE: keep, _ENCODED: encode, "as asked": drop}
+    roles = _roles(table, choices)
     features = _having(roles, _FEATURE)
-    features += [one for column in _having(roles, _ENCODED) for one in indicators(column)]
+    for column in features:
+        column.refuse_faults(lambda index: f"{table.name}, row {table.row(index)}")
+    features += [one for column in _having(roles, _ENCODED) for one in _indicators(column)]
     labels, ids = (next(iter(_having(roles, role)), None) for role in (_LABEL, _ID))
     left_out = {column: why for column, why in roles.items() if why not in _USES}
     uses = Counter(column.name for column in features)
     data = Data(
-        _samples(table, features, decimal),
+        np.column_stack([column.values for column in features]),
         tuple(c.name if uses[c.name] == 1 else f"{c.name} ({c.number})" for c in features),
         labels=_labels(labels) if labels else None,
         ids=_ids(ids) if ids else None,
@@ -104,12 +113,13 @@ def read_data(
     return replace(data.take(~empty), notes=(*data.notes, f"Left out, with no values: {rows}."))
 
 
-def _roles(table: DataTable, label: Any, id: Any, keep: Any, drop: Any, encode: Any) -> Roles:
-    """What each column is for: as the user asked, or else as it looks."""
-    asked, uses = Roles(), {_LABEL: label, _ID: id, _FEATURE: keep, _ENCODED: encode}
-    for role, wanted in (uses | {"as asked": drop}).items():
-        choices = [wanted] if isinstance(wanted, str | int) else wanted
-        for one in () if wanted is None or wanted is False else choices:
+def _roles(table: DataTable, choices: dict[str, Any]) -> Roles:
+    """What each column is for: as the user chose, or else as it looks."""
+    asked = Roles()
+    for role, wanted in choices.items():
+        if wanted is None or wanted is False:
+            continue
+        for one in [wanted] if isinstance(wanted, str | int) else wanted:
             if asked.setdefault(column := _named(table, one), role) != role:
                 raise InputError(f"{table.name}: {column} is asked for twice. Give it one use.")
     # An empty column with no heading is only a file's margin.
@@ -117,16 +127,12 @@ def _roles(table: DataTable, label: Any, id: Any, keep: Any, drop: Any, encode: 
     roles = {column: asked.get(column) or _role_by_looks(column, used) for column in used} | asked
     if not _having(roles, _FEATURE, _ENCODED):
         if not (counters := _having(roles, "counts the rows")):
-            raise InputError(
-                f"{table.name} has no column of numbers to use as a feature: "
-                f"{_with_reasons(roles)}. To use one that holds numbers, name it with --keep, or "
-                "keep= in Python. For categories, it is --encode, or encode=."
-            )
+            raise InputError(f"{table.name} has no column of numbers to use: {_reasons(roles)}")
         roles[counters[-1]] = _FEATURE
     if _ID not in roles.values() and (ids := _evident_id(roles)):
         roles[ids] = _ID
     named, texts = _having(roles, "classes"), _having(roles, "text")
-    if label is None and (named or len(texts) == 1):
+    if choices[_LABEL] is None and (named or len(texts) == 1):
         roles[(named or texts)[0]] = _LABEL
     return roles
 
@@ -145,52 +151,62 @@ def _named(table: DataTable, wanted: Choice) -> Column:
     )
     if len(found) == 1:
         return found[0]
-    advice = f"Give a column's number, from 1 to {len(columns)}."
     if found:
-        raise InputError(f"{table.name} has {len(found)} columns named {quoted(text)}. {advice}")
-    if (names := [c.heading.lower() for c in columns if c.heading]) and not text.isdecimal():
-        advice = suggestion(text, names)
+        numbers = listed((column.number for column in found), "or")
+        raise InputError(f"{table.name} has several columns {quoted(text)}. Give {numbers}.")
+    advice = suggestion(text, [column.heading.lower() or str(column.number) for column in columns])
     raise InputError(f"{table.name} has no column {quoted(wanted)}. {advice}")
 
 
 def _role_by_looks(column: Column, columns: list[Column]) -> str:
-    heading, whole = column.heading, column.whole_numbers
+    words = re.sub(r"[\s_.-]+(?=.)|(?<=[a-z])(?=[A-Z])", " ", column.heading).lower()
     if column.kind in ("no values", "dates"):
         return column.kind
-    if folded(heading) in _LABEL_NAMES:
+    if _LABEL_NAME.search(words):
         return "classes"
-    is_index = column is columns[0] and not heading and any(c.heading for c in columns)
-    is_serial = (is_index or _SERIAL_NAME.search(heading)) and column.is_distinct
-    if _ID_NAME.search(heading) or (is_serial and (column.kind == "text" or whole is not None)):
+    is_whole = column.kind == "numbers" and (column.values == column.values.round()).all()
+    is_index = column is columns[0] and not words and any(c.heading for c in columns)
+    is_serial = (is_index or _SERIAL_NAME.search(words)) and (is_whole or column.kind == "text")
+    if words.split()[-1:] == ["id"] or (is_serial and _is_distinct(column)):
         return "ids"
     if column.kind != "numbers":
         return "text" if column.kind == "text" else _FEATURE
-    if _DATE_NAME.search(heading) or (whole is not None and _are_dates(whole)):
+    numbers = (f"{value:.15g}" for value in column.values if np.isfinite(value))
+    form = _DATE_NUMBER if _TIME_NAME.search(words) else _DAY
+    if _DATE_NAME.search(words) or (
+        np.isfinite(column.values).any() and all(map(form.fullmatch, numbers))
+    ):
         return "dates"
-    is_long = len(column.cells) >= _MANY_ROWS or folded(heading) in ("no", "nr")
-    is_counter = whole is not None and is_long and (np.diff(whole) == 1).all()
+    is_long = len(column.cells) >= _MANY_ROWS or words in ("no", "nr")
+    is_counter = is_whole and is_long and (column.values[1:] == column.values[:-1] + 1).all()
     return "counts the rows" if is_counter else _FEATURE
 
 
-def _are_dates(numbers: Array) -> bool:
-    """Whether all are days written as 20240301."""
-    parts = {(1900, 2100): numbers // 10_000, (1, 12): numbers // 100 % 100, (1, 31): numbers % 100}
-    return all(low <= part.min() and part.max() <= high for (low, high), part in parts.items())
+def _is_distinct(column: Column) -> bool:
+    return len(set(column.cells.tolist())) == len(column.cells)
 
 
 def _evident_id(roles: Roles) -> Column | None:
     """Ids, or text that differs in every row, unless it may be the labels. An index comes last."""
     found, is_spare = _having(roles, "ids"), len(_having(roles, _LABEL, "classes", "text")) > 1
     for column in _having(roles, "text"):
-        if column.is_distinct and (is_spare or len(column.cells) >= _MANY_ROWS):
+        if (is_spare or len(column.cells) >= _MANY_ROWS) and _is_distinct(column):
             found.append(column)
     return min(found, key=lambda column: not column.heading and column.kind != "text", default=None)
 
 
+def _indicators(column: Column) -> list[Column]:
+    """A column of 1 and 0 for each category, or of NaN where the cell is blank."""
+    names = category_names(column.cells.tolist())
+    categories = sorted(set(names.tolist()) - {""}) or [""]  # an empty column stays one
+    limits.refuse_over(len(categories), limits.CATEGORIES, f"categories in {column}")
+    return [Column(f"{column.name}={c}", column.number, indicator(names, c)) for c in categories]
+
+
 def _labels(column: Column) -> tuple[Any, ...]:
     """The cells as classes. Whole numbers stay numbers, unless they are written as 007 is."""
-    if column.given is not None or not column.is_text:
-        return tuple(column.cells if column.given is None else column.given)
+    if column.given is not None:
+        return tuple(column.given)
     cells = column.cells.tolist()
     whole = all(re.fullmatch(r"|0|-?[1-9][0-9]{0,14}", cell) for cell in set(cells))
     return tuple(int(cell) if whole and cell else " ".join(cell.split()) for cell in cells)
@@ -198,26 +214,15 @@ def _labels(column: Column) -> tuple[Any, ...]:
 
 def _ids(column: Column) -> tuple[str, ...]:
     cells = column.cells.tolist()
-    return tuple(" ".join(cell.split()) if column.is_text else f"{cell:.15g}" for cell in cells)
+    return tuple(" ".join(c.split()) if isinstance(c, str) else f"{c:.15g}" for c in cells)
 
 
-def _samples(table: DataTable, features: list[Column], decimal: str | None) -> Array:
-    """A column's decimal mark is the one given, else its own, else the file's."""
-    given = {choice("decimal", decimal, (".", ","))} if decimal else set()
-    in_file = set().union(*(column.decimal_marks for column in features))
-    values = []
-    for column in features:
-        marks = given or column.decimal_marks or in_file
-        # A workbook's own numbers have points. Semicolons hint at a country that groups by them.
-        points = table.delimiter is None or (not marks and table.delimiter != ";")
-        if points and column.is_text and not np.strings.count(column.cells, ",").any():
-            marks = {"."}
-        values.append(column_values(column, marks, lambda i: f"{table.name}, row {table.row(i)}"))
-    return np.column_stack(values)
-
-
-def _with_reasons(columns: Roles) -> str:
-    return listed((f"{column} ({why})" for column, why in columns.items()), most=40)
+def _reasons(left_out: Roles) -> str:
+    return (
+        f"{listed((f'{column} ({why})' for column, why in left_out.items()), most=40)}. "
+        "To use one, name it with --keep, --encode (for categories) or --label, "
+        "which in Python are keep=, encode= and label=."
+    )
 
 
 def _notes(roles: Roles, left_out: Roles) -> Iterator[str]:
@@ -225,12 +230,6 @@ def _notes(roles: Roles, left_out: Roles) -> Iterator[str]:
         for column in _having(roles, role):
             yield f"{role.capitalize()} are taken from {column}, which is left out of the features."
     if left_out:
-        yield f"Left out: {_with_reasons(left_out)}."
-    if any(c.kind == "numbers" and why != "as asked" for c, why in left_out.items()):
-        yield "To use such a column as a feature, name it with --keep, or keep= in Python."
-    if "text" in left_out.values():
-        yield "To use a column of categories, name it with --encode, or encode= in Python."
-    if _LABEL not in roles.values() and "text" in left_out.values():
-        yield "To label the samples with a column of text, give it as the label."
+        yield f"Left out: {_reasons(left_out)}"
     if answers := [column for column in _having(roles, _FEATURE) if column.kind == "yes or no"]:
         yield f"Yes is read as 1 and no as 0 in {counted(len(answers), 'column')}."

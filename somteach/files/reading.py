@@ -89,11 +89,19 @@ def open_zip(
         raise InputError(f"{name} cannot be read: {error.strerror}.") from error
     except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise InputError(f"{name} is damaged or incomplete. Save or download it again.") from error
-    try:
-        _check_members(archive.infolist(), name, max_bytes)
-    except InputError:
-        archive.close()
-        raise
+    members = archive.infolist()
+    limits.refuse_over(len(members), limits.ZIP_MEMBERS, f"files in {name}")
+    unpacked = sum(member.file_size for member in members)
+    packed = sum(member.compress_size for member in members)
+    believable = max(limits.ZIP_SMALL_BYTES, packed * limits.ZIP_RATIO)
+    refuse_large(unpacked, min(max_bytes, believable), f"{name}, unpacked,")
+    for member in members:
+        path = member.filename.replace("\\", "/")
+        if path.startswith("/") or ".." in path.split("/") or path[1:3] == ":/":
+            raise InputError(
+                f"{name} holds {member.filename!r}, a path that leads outside the zip. "
+                "Zip the files again from their own folder."
+            )
     return archive
 
 
@@ -107,18 +115,3 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, max_bytes: in
         raise InputError(
             f"{member.filename} is damaged or has a password. Zip it again."
         ) from error
-
-
-def _check_members(members: list[zipfile.ZipInfo], name: str, max_bytes: int) -> None:
-    limits.refuse_over(len(members), limits.ZIP_MEMBERS, f"files in {name}")
-    unpacked = sum(member.file_size for member in members)
-    packed = sum(member.compress_size for member in members)
-    believable = max(limits.ZIP_SMALL_BYTES, packed * limits.ZIP_RATIO)
-    refuse_large(unpacked, min(max_bytes, believable), f"{name}, unpacked,")
-    for member in members:
-        path = member.filename.replace("\\", "/")
-        if path.startswith("/") or ".." in path.split("/") or path[1:3] == ":/":
-            raise InputError(
-                f"{name} holds {member.filename!r}, a path that leads outside the zip. "
-                "Zip the files again from their own folder."
-            )

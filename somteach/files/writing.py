@@ -16,8 +16,8 @@ from pathlib import Path
 from typing import Any
 
 from somteach.core.errors import InputError
-from somteach.files.delimited import FORMULA_START
 from somteach.files.reading import PathLike, as_path
+from somteach.files.tables import FORMULA_START
 
 Cell = str | float | None
 
@@ -32,7 +32,7 @@ def write_atomic(path: PathLike, data: bytes | str) -> Path:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_bytes(_as_bytes(data))
+            draft.write_bytes(data.encode() if isinstance(data, str) else data)
             if target.is_file():
                 shutil.copymode(target, draft)
             draft.replace(target)
@@ -62,11 +62,10 @@ def _obstacle(target: Path, error: OSError) -> str:
 
 def write_new(path: PathLike, data: bytes | str) -> Path:
     """Write a file, unless a different one is already there."""
-    target, content = as_path(path), _as_bytes(data)
+    target, content = as_path(path), data.encode() if isinstance(data, str) else data
     if not os.path.exists(target):
         return write_atomic(target, content)
-    same_size = target.is_file() and target.stat().st_size == len(content)
-    if not (same_size and target.read_bytes() == content):
+    if not (target.is_file() and target.read_bytes() == content):
         raise InputError(f"{path} already exists and was kept. Move it, or choose another name.")
     return target
 
@@ -93,7 +92,7 @@ def xlsx_bytes(
     """
     import xlsxwriter
 
-    table, file = list(rows), io.BytesIO()
+    table, file = [list(map(_number_or_text, row)) for row in rows], io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
         book.set_properties({"created": _NO_DATE})
         heading = book.add_format({"bold": True, "align": "center"})
@@ -102,37 +101,24 @@ def xlsx_bytes(
             {"num_format": "@", "align": "center", "border": 1, "border_color": "#BFBFBF"}
         )
         sheet = book.add_worksheet()
+        sheet.add_write_handler(str, type(sheet).write_string)  # never as a formula or a link
         for row, cells in enumerate(table[:header]):
-            for column, value in enumerate(cells):
-                _put(sheet, row, column, value, None)
+            sheet.write_row(row, 0, cells)
         if header is not None:
             for column, (name, *values) in enumerate(zip_longest(*table[header:])):
-                sheet.set_column(column, column, _width([name, *values]))
-                _put(sheet, header, column, name, heading)
-                for row, value in enumerate(values, header + 1):
-                    _put(sheet, row, column, value, entry if column in text_columns else given)
+                longest = max(len(_plain(value)) for value in (name, *values))
+                sheet.set_column(column, column, min(max(10, longest + 2), 60))
+                sheet.write(header, column, name, heading)
+                style = entry if column in text_columns else given
+                sheet.write_column(header + 1, column, values, style)
             sheet.freeze_panes(header + 1, 0)
         sheet.fit_to_pages(1, 0)  # one page wide
         sheet.ignore_errors({"number_stored_as_text": "A1:XFD1048576"})  # or Excel flags each
     return file.getvalue()
 
 
-def _put(sheet: Any, row: int, column: int, value: Cell, style: Any) -> None:
-    """Write a cell by its type. The library's own `write` would take some text for a formula."""
-    if isinstance(value, Real) and math.isfinite(value):
-        sheet.write_number(row, column, value, style)
-    elif text := _plain(value):
-        sheet.write_string(row, column, text, style)
-    else:
-        sheet.write_blank(row, column, None, style)
-
-
-def _width(column: Iterable[Cell]) -> int:
-    return min(max(10, 2 + max(len(_plain(value)) for value in column)), 60)
-
-
-def _as_bytes(data: bytes | str) -> bytes:
-    return data.encode() if isinstance(data, str) else data
+def _number_or_text(value: Cell) -> Cell:
+    return value if isinstance(value, Real) and math.isfinite(value) else _plain(value) or None
 
 
 def _plain(value: Cell) -> str:

@@ -91,6 +91,12 @@ def test_distinct_whole_numbers_are_still_a_feature(saved, name):
         ("visit", range(501, 513)),
         ("seen", [20231225 + day for day in (0, 1, 2, 3, 4, 5)] * 2),
         ("start_date", SHUFFLED),
+        ("DateOfBirth", SHUFFLED),
+        ("day", [45_300 + day for day in SHUFFLED]),
+        ("created_at", [1_700_000_000 + 977 * second for second in SHUFFLED]),
+        ("period", [202_400 + month for month in (3, 1, 2)] * 4),
+        ("sold", [20_240_301, None, 20_240_229] * 4),
+        ("due", ["03/2024", "11/2023"] * 6),
         ("when", pd.date_range("2025-01-01", periods=12, freq="7h", tz="UTC")),
         ("target", [0, 1, 1] * 4),
     ],
@@ -102,8 +108,13 @@ def test_a_column_that_measures_nothing_is_left_out_and_named(saved, name, value
         np.testing.assert_array_equal(data.samples, VALUES)
         assert name in (data.id_column, data.label_column, *dict(data.left_out_columns))
         assert repr(name) in repr(data)
-        if name != "when":
+        if name not in ("when", "due"):
             assert read_data(source, keep=name).features == (name, "wing", "beak", "tail")
+
+
+@pytest.mark.parametrize(("name", "start"), [("salary", 45_300), ("time", 0), ("updates", 0)])
+def test_numbers_that_only_might_be_dates_are_a_feature(name, start):
+    assert read_data(with_first(name, np.add(start, SHUFFLED))).features[0] == name
 
 
 @pytest.mark.parametrize("index", [range(12), SHUFFLED])

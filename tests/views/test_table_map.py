@@ -67,6 +67,16 @@ def test_the_same_table_saved_in_other_ways_gives_the_same_map(no_pictures):
     assert read("fruit-map/units.csv") == read("german-map/units.csv") == read("book-map/units.csv")
 
 
+def test_rows_have_one_decimal_mark(no_pictures):
+    table = "id;a;b;c;note\n007;1,50;1.200;0,5;1,2 or so\n008;-2;1.234,5;n.a.;x.y\n"
+    Path("german.csv").write_text(table)
+    assert main(["map", "german.csv", "--drop", "c", "--shape", "2"]) == 0
+    assert [list(row.values())[1:6] for row in read("german-map/rows.csv")] == [
+        ["007", "1.50", "1200", "0.5", "1,2 or so"],
+        ["008", "-2", "1234.5", "n.a.", "x.y"],
+    ]
+
+
 def test_earlier_results_are_never_overwritten(no_pictures, capsys):
     Path("fruit-map").mkdir()
     Path("fruit-map/rows.csv").write_text("my notes")
