@@ -19,17 +19,20 @@ STUDENTS = 8
 GRADE = """
 import sys
 from pathlib import Path
+from somteach.classroom.marking.notebooks import mark_notebook
 from somteach.classroom.notebooks.cells import read_notebook
 from somteach.classroom.notebooks.key import load_key
-from somteach.classroom.notebooks.marking import mark_notebooks
+from somteach.classroom.notebooks.marking import run_class
+from somteach.classroom.notebooks.returned import ReturnedNotebook
 from somteach.explain import render
 
-paths = sorted(Path(sys.argv[2]).glob("submitted/*/set/*.ipynb"))
-notebooks = [read_notebook(path.read_bytes()) for path in paths]
 key = load_key(sys.argv[1])
-for marks in mark_notebooks(key, notebooks, run_code=True):
-    render([block for result in marks.values() for block in result.blocks], "html")
-    print(sum(marks[task.name].share * task.points for task in key.tasks))
+paths = sorted(Path(sys.argv[2]).glob("submitted/*/set/*.ipynb"))
+notebooks = {p: ReturnedNotebook(key, read_notebook(p.read_bytes()), p.name) for p in paths}
+for path, runs in run_class(key, notebooks).items():
+    works = mark_notebook(key, notebooks[path], runs).values()
+    render([block for work in works for block in work.blocks], "html")
+    print(sum((work.share or 0) * task.points for task, work in zip(key.tasks, works)))
 """
 SLIPS = [("", ""), ("axis=1", "axis=0"), ("np.argmin", "np.argmax"), ("+= rate", "-= rate")]
 

@@ -139,8 +139,9 @@ def exercises(solutions: str, exercises: str, check: bool) -> int:
     """make the students' notebooks from their solutions"""
     from somteach.classroom.notebooks.exercises import make_exercises
 
-    print(outcome := make_exercises(solutions, exercises, check))
-    return int(check and not outcome.in_step)
+    report, in_step = make_exercises(solutions, exercises, check)
+    print(report)
+    return int(check and not in_step)
 
 
 @argument("paper", f"a paper, {PROBLEM}, or a solution notebook")

@@ -4,8 +4,12 @@ import copy
 import json
 from pathlib import Path
 
+from markupsafe import Markup
+
+from somteach.classroom.marking.notebooks import mark_notebook
 from somteach.classroom.notebooks.cells import read_notebook
-from somteach.classroom.notebooks.marking import mark_notebooks
+from somteach.classroom.notebooks.marking import run_class
+from somteach.classroom.notebooks.returned import ReturnedNotebook
 
 ROOT = Path(__file__).parent.parent
 
@@ -50,23 +54,25 @@ def as_bytes(notebook):
 def marked(key, notebooks, run_code=True):
     """The marks of notebooks, given as dicts or as the bytes of files."""
     files = (n if isinstance(n, bytes) else as_bytes(n) for n in notebooks)
-    found = mark_notebooks(key, list(map(read_notebook, files)), run_code)
-    return [Marked(key, each) if isinstance(each, dict) else each for each in found]
+    returned = [ReturnedNotebook(key, read_notebook(file), "It") for file in files]
+    runs = run_class(key, dict(enumerate(returned))) if run_code else {}
+    return [Marked(key, mark_notebook(key, n, runs.get(i, {}))) for i, n in enumerate(returned)]
 
 
 class Marked:
-    """One notebook's results by task, and what they come to."""
+    """One notebook's work by task, and what it comes to."""
 
-    def __init__(self, key, tasks):
-        self.tasks = tasks
-        self.scores = {t.name: round(tasks[t.name].share * t.points, 2) for t in key.tasks}
+    def __init__(self, key, works):
+        self.tasks, self.scores, self.written, self.review = works, {}, {}, ()
+        for task in key.tasks:
+            name, work = task.cell.name, works[task.cell.name]
+            self.scores[name] = round((work.share or 0) * task.points, 2)
+            self.review += tuple(f"{name}: {reason}" for reason in work.reasons)
+            if task.kind == "written":
+                self.written[name] = Markup(work.html).striptags()
+                if task.points and work.fingerprint:
+                    self.review += (f"{name}: needs a marker",)
         self.score = sum(self.scores.values())
-        self.review = tuple(f"{name}: {why}" for name in tasks for why in tasks[name].review)
-        self.written = {
-            task.name: "\n".join(cell.added for cell in tasks[task.name].cells)
-            for task in key.tasks
-            if task.kind == "written"
-        }
 
 
 def save(notebook, path):

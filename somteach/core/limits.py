@@ -51,7 +51,7 @@ NOTEBOOK_CODE = 500_000  # characters of code in a notebook
 NOTEBOOK_SECONDS = 180  # for a student's code, from top to bottom
 TASK_SECONDS = 10  # for one statement of it, or for a function on all the cases of one task
 TASK_MEMORY = 2_000_000_000  # bytes of address space for a student's code
-TASK_RESULT_BYTES = 20_000_000  # of one result, or of one file that the code writes
+TASK_FILE_BYTES = 20_000_000  # of one file that the code writes
 
 
 def refuse_over(found: float, limit: float, what: str) -> None:

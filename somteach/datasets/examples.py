@@ -44,9 +44,9 @@ def _example(name: str, keys: Keys) -> Callable[[], Problem]:
 EXAMPLES = {
     name: _example(name, keys) for model in MODELS.values() for name, keys in model.examples.items()
 }
-_FUNCTIONS = {example.__name__: example for example in EXAMPLES.values()}
-globals().update(_FUNCTIONS)
+BY_FUNCTION_NAME = {example.__name__: example for example in EXAMPLES.values()}
+globals().update(BY_FUNCTION_NAME)
 
 
 def __getattr__(name: str) -> Callable[[], Problem]:
-    raise AttributeError(f"There is no example {name!r}. {suggestion(name, _FUNCTIONS)}")
+    raise AttributeError(f"There is no example {name!r}. {suggestion(name, BY_FUNCTION_NAME)}")

@@ -1,42 +1,21 @@
 """`somteach exercises`: keep a folder of students' notebooks in step with their solutions."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from somteach.classroom.notebooks.cells import Notebook, notebook_bytes, read_notebook
-from somteach.classroom.notebooks.handout import digest
+from somteach.classroom.notebooks.cells import Notebook, read_notebook
 from somteach.classroom.notebooks.key import load_key
 from somteach.core.errors import InputError, counted, listed
 from somteach.files.reading import PathLike, as_path, read_bytes
 from somteach.files.writing import write_atomic
 
-
-@dataclass(frozen=True)
-class CopyStates:
-    """Each exercise's file with its state, before anything was written."""
-
-    states: dict[Path, str]  # "current", "missing", "stale", "edited" or "left over"
-    written: bool
-
-    @property
-    def in_step(self) -> bool:
-        return set(self.states.values()) == {"current"}
-
-    def __str__(self) -> str:
-        words = {
-            "missing": "written" if self.written else "is missing",
-            "stale": "updated" if self.written else "is out of date",
-            "edited": "has been edited, or was not made from a solution",
-            "left over": "has no solution any more. Delete it if it is not needed",
-        }
-        lines = [f"{path} {words[state]}." for path, state in self.states.items() if state in words]
-        if current := len(self.states) - len(lines):
-            lines.append(f"{counted(current, 'exercise')} up to date.")
-        return "\n".join(lines)
+_EDITED = "has been edited, or was not made from a solution"
 
 
-def make_exercises(solutions: PathLike, exercises: PathLike, check: bool = False) -> CopyStates:
-    """Write all the students' notebooks or, if one would leak or replace someone's work, none."""
+def make_exercises(solutions: PathLike, exercises: PathLike, check: bool) -> tuple[str, bool]:
+    """Write all the students' notebooks or, if one would leak or replace someone's work, none.
+
+    With `check`, write nothing. Returns a report, and whether all was up to date already.
+    """
     origin, folder = as_path(solutions), as_path(exercises)
     paths = _notebooks(origin) if origin.is_dir() else [origin]
     if not paths:
@@ -45,26 +24,34 @@ def make_exercises(solutions: PathLike, exercises: PathLike, check: bool = False
         raise InputError(f"{folder} is a file's name. Give a folder for the exercises.")
     if folder.resolve() == paths[0].parent.resolve():
         raise InputError(f"{folder} holds the solutions. Give another folder for the exercises.")
-    copies = {folder / path.name: load_key(path).blank for path in paths}
-    states = {path: _state(path, copy) for path, copy in copies.items()}
-    if origin.is_dir():
-        others = {path: _existing(path) for path in _notebooks(folder) if path not in copies}
-        states |= {path: "left over" for path, book in others.items() if book and book.stamp}
+    keys = {folder / path.name: load_key(path) for path in paths}
+    changes = {}
+    for path, key in keys.items():
+        if not path.exists():
+            changes[path] = "is missing" if check else "written"
+        elif not (copy := _existing(path)) or copy.stamp != copy.digest:
+            changes[path] = _EDITED
+        elif copy.node != key.blank.node:
+            changes[path] = "is out of date" if check else "updated"
     if not check:
-        if edited := [path for path, state in states.items() if state == "edited"]:
+        if edited := [path for path in changes if changes[path] == _EDITED]:
             raise InputError(
                 f"Nothing was written, as it would replace someone's work in {listed(edited)}. "
                 "Make changes in the solution. Move or delete the edited copy, then run this again."
             )
-        for path, copy in copies.items():
-            if states[path] != "current":
-                write_atomic(path, notebook_bytes(copy))
-    return CopyStates(states, not check)
+        for path in changes:
+            write_atomic(path, keys[path].student_copy())
+    lines = [f"{path} {change}." for path, change in changes.items()]
+    for path in _notebooks(folder) if origin.is_dir() else ():
+        if path not in keys and (copy := _existing(path)) and copy.stamp:
+            lines.append(f"{path} has no solution any more. Delete it if it is not needed.")
+    current = len(keys) - len(changes)
+    summary = [f"{counted(current, 'exercise')} up to date."] if current else []
+    return "\n".join(lines + summary), not lines
 
 
 def _notebooks(folder: Path) -> list[Path]:
-    found = folder.iterdir() if folder.is_dir() else ()
-    return sorted(p for p in found if p.suffix.lower() == ".ipynb" and not p.name.startswith("."))
+    return sorted(path for path in folder.glob("[!.]*") if path.suffix.lower() == ".ipynb")
 
 
 def _existing(path: Path) -> Notebook | None:
@@ -72,12 +59,3 @@ def _existing(path: Path) -> Notebook | None:
         return read_notebook(read_bytes(path))
     except InputError:
         return None
-
-
-def _state(path: Path, copy: Notebook) -> str:
-    if not path.exists():
-        return "missing"
-    existing = _existing(path)
-    if existing is None or existing.stamp != digest(existing.cells):
-        return "edited"
-    return "current" if existing.node == copy.node else "stale"

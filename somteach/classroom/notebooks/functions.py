@@ -2,10 +2,8 @@
 
 import inspect
 import itertools
-import tomllib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import dataclass, replace
 from types import SimpleNamespace
 from typing import Any, NamedTuple
 
@@ -13,39 +11,19 @@ import numpy as np
 
 from somteach.classroom.notebooks.inputs import Draw
 from somteach.classroom.notebooks.results import TaskResult, failed, passed, unwritten
+from somteach.classroom.notebooks.runner import RAISED, Reply
 from somteach.core.errors import counted
 from somteach.core.numbers import Array, ordinal, trimmed
 from somteach.explain.blocks import Block, Cell, Line, Lines, Table, Text
 
 CASES = 24
-TIE = "tie-to-highest"  # the code of a mistake that shows only when two units are level
-ADVICE = tomllib.loads((Path(__file__).parent / "catalog/advice.toml").read_text("utf-8"))
+TIE = "tie_to_highest"  # a mistake that shows only when two units are level
 Inputs = dict[str, Any]
+# What a student who makes a mistake gets. It takes the inputs as attributes, with the expected
+# result as `.right`, and the reference's result for other arguments as `.but(rate=1)`.
 Predict = Callable[[Any], Any]
-
-
-class CodeMistake(NamedTuple):
-    """`predict` takes the inputs as attributes, with the expected result as `.right`.
-
-    Its `.but(rate=1)` is the reference's result with those arguments changed.
-    """
-
-    name: str
-    predict: Predict
-
-    @property
-    def code(self) -> str:
-        return self.name.replace("_", "-")
-
-    @property
-    def advice(self) -> Text:
-        return Text(ADVICE[self.name], "Likely mistake:", "warning")
-
-
-# These can be made in any task.
-COUNTED_FROM_ONE = CodeMistake("counted_from_one", lambda a: ordinal(a.right))
-ROUNDED = CodeMistake("rounded", lambda a: np.round(a.right * 1.0, 2))
-TRANSPOSED = CodeMistake("transposed", lambda a: a.right.T)
+Mistakes = dict[str, Predict]  # by their names in advice.toml
+TRANSPOSED: Mistakes = {"transposed": lambda a: a.right.T}  # this can be made in any task
 
 
 class Case(NamedTuple):
@@ -58,7 +36,7 @@ class FunctionTask:
     """`reference` gives the task its name, its parameters, its description and its results."""
 
     reference: Callable[..., Any]
-    mistakes: tuple[CodeMistake, ...]
+    mistakes: Mistakes
     gives_indices: bool
     fair: Predict  # whether a draw of inputs has just one right answer
 
@@ -76,10 +54,10 @@ class FunctionTask:
     def cases(self, seed: int | None = None) -> list[Case]:
         """Cases from the smallest up, with one among them that shows each listed mistake."""
         rng, cases = np.random.default_rng(seed), list[Case]()
-        for mistake in self.mistakes:
-            case = self._draw(rng, 1, mistake.code == TIE)
+        for name, mistake in self.mistakes.items():
+            case = self._draw(rng, 1, name == TIE)
             while self.could_give(mistake, case, case.expected):
-                case = self._draw(rng, rng.choice([1, 2]), mistake.code == TIE)
+                case = self._draw(rng, rng.choice([1, 2]), name == TIE)
             cases.append(case)
         cases += [self._draw(rng, 1 + number % 3) for number in range(len(cases), CASES)]
         return sorted(cases, key=lambda case: sum(map(np.size, case.inputs.values())))
@@ -94,13 +72,13 @@ class FunctionTask:
                 if all(agree(self.case(x).expected, case.expected) for x in _nudged(case.inputs)):
                     return case
 
-    def predict(self, mistake: CodeMistake, case: Case) -> Array:
+    def predict(self, mistake: Predict, case: Case) -> Array:
         known = SimpleNamespace(**case.inputs, right=case.expected)
         known.but = lambda **changes: np.asarray(self.reference(**case.inputs | changes))
         with np.errstate(all="ignore"):
-            return np.asarray(mistake.predict(known))
+            return np.asarray(mistake(known))
 
-    def could_give(self, mistake: CodeMistake, case: Case, result: Array) -> bool:
+    def could_give(self, mistake: Predict, case: Case, result: Array) -> bool:
         """Whether the mistake gives this result, with rounding errors falling either way."""
         variants = itertools.chain([case], map(self.case, _nudged(case.inputs)))
         return any(agree(result, self.predict(mistake, variant)) for variant in variants)
@@ -131,28 +109,30 @@ def _nudged(inputs: Inputs) -> Iterator[Inputs]:
         yield nudged
 
 
-def trial(task: FunctionTask, cases: Sequence[Case], calls: Sequence[dict[str, Any]]) -> TaskResult:
+def trial(task: FunctionTask, cases: Sequence[Case], reply: Reply) -> TaskResult:
     """Judge what `runner.call_on` saw. Only right results on every case earn the points."""
-    name, last = task.name, calls[-1]
-    if error := last.get("error"):
-        if error.startswith("NotImplementedError"):
-            return unwritten(name, ": it reaches a line raise NotImplementedError")
-        where = Text("Call it on these inputs to see where:")
-        inputs = equations(cases[len(calls) - 1].inputs)
-        return failed(f"{name} stopped with {error}", where, inputs, error=error)
-    if fault := last.get("fault"):
-        return failed(f"{name} {fault} It should give {_size(cases[len(calls) - 1].expected)}.")
-    results = [(case, np.array(call["numbers"])) for case, call in zip(cases, calls, strict=True)]
-    wrong = [(case, result) for case, result in results if not agree(result, case.expected)]
-    if wrong:
-        possible = *task.mistakes, COUNTED_FROM_ONE if task.gives_indices else ROUNDED, TRANSPOSED
-        made = [m for m in possible if all(task.could_give(m, *each) for each in results)]
-        blocks = *(mistake.advice for mistake in made), *task.evidence(*wrong[0])
-        codes = tuple(mistake.code for mistake in made)
-        return failed(task.verdict(len(wrong), len(cases)), *blocks, mistakes=codes)
-    if changed := [argument for call in calls for argument in call["changed"]]:
-        text = f"{name} changes the {changed[0]} that it is given. Work on {changed[0]}.copy()."
-        return failed(text, mistakes=("argument-changed",))
+    if reply.fault.startswith(f"{RAISED} NotImplementedError"):
+        return unwritten(task.name, ": it reaches a line raise NotImplementedError")
+    if reply.fault:
+        inputs, expected = cases[len(reply.results)]
+        retry = Text(f"Call it on these inputs, for which it should give {_size(expected)}:")
+        return failed(f"{task.name} {reply.fault}", retry, equations(inputs))
+    results = list(zip(cases, map(np.array, reply.results), strict=True))
+    if wrong := [(case, result) for case, result in results if not agree(result, case.expected)]:
+        general: Mistakes = {"rounded": lambda a: np.round(a.right * 1.0, 2)}
+        if task.gives_indices:
+            general = {"counted_from_one": lambda a: ordinal(a.right)}
+        made = [
+            name
+            for name, mistake in (task.mistakes | general | TRANSPOSED).items()
+            if all(task.could_give(mistake, case, result) for case, result in results)
+        ]
+        verdict = task.verdict(len(wrong), len(cases))
+        return failed(verdict, *task.evidence(*wrong[0]), mistakes=made)
+    if reply.changed:
+        name = reply.changed[0]
+        text = f"{task.name} changes the {name} that it is given. Work on {name}.copy()."
+        return replace(failed(text), mistakes=("argument-changed",))
     return passed(task.verdict(0, len(cases)))
 
 

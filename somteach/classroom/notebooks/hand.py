@@ -8,7 +8,7 @@ import numpy as np
 
 from somteach.checking import check
 from somteach.classroom.notebooks.catalog import named_task
-from somteach.classroom.notebooks.functions import TRANSPOSED, Case, CodeMistake, FunctionTask
+from somteach.classroom.notebooks.functions import TRANSPOSED, Case, FunctionTask
 from somteach.classroom.notebooks.inputs import INDICES
 from somteach.classroom.notebooks.results import TaskResult, failed, passed, to_do
 from somteach.classroom.notebooks.runner import described
@@ -16,7 +16,7 @@ from somteach.core import limits
 from somteach.core.errors import InputError, counted, listed, quoted
 from somteach.core.numbers import Array, fixed, index_of, ordinal, parse_number
 from somteach.core.settings import whole
-from somteach.explain.blocks import Cell, Heading, Table, Text
+from somteach.explain.blocks import Block, Cell, Heading, Table, Text
 from somteach.runs.problem import Problem
 from somteach.sheets.files import blank_rows, read_sheet
 
@@ -25,7 +25,6 @@ _REMARK = re.compile(r"^[ \t]*(?:#.*|raise NotImplementedError.*)$\n?", re.MULTI
 _ENTRY = re.compile(r"[^\s|;()\[\]]+")
 _BLANK = "?"
 TO_DO = to_do("Nothing is filled in yet.")
-_COUNTED_FROM_ZERO = CodeMistake("counted_from_zero", lambda a: index_of(a.right))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,13 +106,13 @@ def judge_by_hand(asked: Problem | HandQuestion, answer: Any, hint: bool) -> Tas
         return TaskResult(0, [text], review=(f"the answer cannot be read. {error}",))
 
 
-def blank_answer(asked: Problem | HandQuestion, kept: str, solution: str) -> list[str]:
+def blank_answer(asked: Problem | HandQuestion, kept: str, solution: list[str]) -> list[str]:
     """The lines to fill in where `solution` stood. `kept` is the answer's text above it."""
     if isinstance(asked, Problem):
         return _blank_sheet(asked, kept)
     return [
         label + colon + _ENTRY.sub(_BLANK, re.sub(r"\s+", " ", numbers) if colon else numbers)
-        for label, colon, numbers in (line.rpartition(":") for line in solution.split("\n"))
+        for label, colon, numbers in (line.rpartition(":") for line in solution)
     ]
 
 
@@ -152,7 +151,7 @@ def _judge_sheet(problem: Problem, answer: Any, hint: bool) -> TaskResult:
         for block in shown.blocks
         if not (isinstance(block, Heading) and block.level == 1)
     ]
-    return TaskResult(share, blocks, report.mistakes, report.review)
+    return TaskResult(share, blocks, report.review, report.mistakes)
 
 
 def _entries(answer: Any, count: int) -> list[str]:
@@ -185,22 +184,23 @@ def _judge_numbers(asked: HandQuestion, answer: Any, hint: bool) -> TaskResult:
     if right.all():
         text = "That is the number." if len(right) == 1 else f"All {len(right)} numbers agree."
         return passed(text)
-    possible = [*asked.task.mistakes, TRANSPOSED]
+    possible = asked.task.mistakes | TRANSPOSED
     if asked.task.gives_indices:
-        possible.append(_COUNTED_FROM_ZERO)
+        possible["counted_from_zero"] = lambda a: index_of(a.right)
     made = [
-        mistake
-        for mistake in possible
+        name
+        for name, mistake in possible.items()
         if (wrong := asked.as_written(asked.task.predict(mistake, asked.case))).size == len(right)
         and fits(wrong)[filled].all()
         and not right[filled].all()
     ]
-    advice = [mistake.advice for mistake in made]
+    blocks: list[Block] = [_marked_entries(asked, entries, right, hint)]
     if not made and (abs(written - expected) < 1.5 * 10.0**-asked.decimals)[~right].any():
-        advice = [Text("One is off in its last digit. Round only at the end.", tone="warning")]
+        blocks.insert(
+            0, Text("One is off in its last digit. Round only at the end.", "", "warning")
+        )
     text = f"{right.sum()} of {counted(len(right), 'number')} right."
-    table, codes = _marked_entries(asked, entries, right, hint), tuple(m.code for m in made)
-    return failed(text, *advice, table, share=float(right.mean()), mistakes=codes)
+    return failed(text, *blocks, share=float(right.mean()), mistakes=made)
 
 
 def _number(entry: str) -> float:

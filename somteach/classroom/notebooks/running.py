@@ -1,116 +1,111 @@
-"""Running a returned notebook from top to bottom, and judging each answer in code at its check."""
+"""Running a returned notebook from top to bottom in a child process, and what each check met."""
 
 import contextlib
+import json
 import os
-import re
+import pickle
+import signal
+import subprocess
+import sys
 import tempfile
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+import time
+from collections.abc import Sequence, Set
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from somteach.classroom.notebooks.functions import trial
-from somteach.classroom.notebooks.kernel import Kernel, Reply
-from somteach.classroom.notebooks.key import NotebookKey
-from somteach.classroom.notebooks.results import TaskResult, failed, not_marked, passed, unwritten
-from somteach.classroom.notebooks.solution import Task
-from somteach.classroom.notebooks.statements import statements
-from somteach.classroom.notebooks.submission import Submission, read_submission
-from somteach.core.errors import InputError, listed
-from somteach.explain import render
-from somteach.explain.blocks import Text
+from somteach.classroom.notebooks import runner
+from somteach.classroom.notebooks.cells import Statement
+from somteach.classroom.notebooks.key import NotebookKey, Task
+from somteach.classroom.notebooks.returned import ReturnedNotebook
+from somteach.classroom.notebooks.runner import Reply
+from somteach.core import limits
 
-Results = dict[Task, TaskResult]
-
-CALLS_SOMTEACH = not_marked("The answer calls somteach itself, which earns no marks.")
-_NAMES_THE_CATALOG = re.compile(r"tasks\W+CATALOG|\bCATALOG\b.*\breference|somteach\W+classroom")
-_MOST_WORKERS = 8  # each may use the memory that one notebook is allowed
+_KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "LANG")
+_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+# Statements, the inputs for a function that they name, and whether to watch for somteach.
+Step = tuple[Sequence[str], list[Any], bool]
 
 
-def run_notebooks(key: NotebookKey, submissions: Sequence[Submission]) -> dict[Submission, Results]:
-    """Run several at a time, beside the solution. If that fails, all stop."""
-    with (
-        tempfile.TemporaryDirectory(prefix="somteach-", ignore_cleanup_errors=True) as home,
-        ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_WORKERS)) as pool,
-    ):
-        notebooks = [read_submission(key, key.solution), *submissions]
-        runs = pool.map(lambda notebook: _run(key, notebook, home), notebooks)
-        try:
-            solved = _refuse_failed(key, next(runs))
-            return {
-                submission: {
-                    task: CALLS_SOMTEACH
-                    if result.used - solved[task].used
-                    or _NAMES_THE_CATALOG.search(submission.code_for(task))
-                    else result
-                    for task, result in results.items()
-                }
-                for submission, results in zip(submissions, runs, strict=True)
-            }
-        finally:
-            pool.shutdown(cancel_futures=True)
+class CheckRun(NamedTuple):
+    reply: Reply
+    after: str  # what last went wrong before the check
+    used: Set[str] = frozenset()  # the files of somteach that the answer ran, and the key did not
 
 
-def _refuse_failed(key: NotebookKey, solved: Results) -> Results:
-    for task, result in solved.items():
-        if result.share < 1:
-            raise InputError(
-                f"{key.file_name}: the solution itself fails the task {task.name} when it is run "
-                f"in an empty folder, so nothing was graded.\n{render(result.blocks, 'text')}"
-            )
-    return solved
+Runs = dict[Task, CheckRun]
 
 
-def _run(key: NotebookKey, submission: Submission, home: str) -> Results:
-    """Judge the tasks that are answered in code. Nothing after the last of them is run."""
-    coded = [task for task in key.tasks if task.kind in ("function", "tests")]
-    answers = {name for task in coded for name in task.answers}
-    results, failure = Results(), ""
+def run_checks(key: NotebookKey, notebook: ReturnedNotebook, home: str, solved: Runs) -> Runs:
+    """Run as far as the last check of code. `solved` is the same for the solution."""
+    above = notebook.program[: 1 + max(map(notebook.program.index, key.coded), default=-1)]
+    program = [item for item in above if isinstance(item, Statement) or item in key.coded]
+    answers = {name for task in key.coded for name in task.answers}
+    steps = [
+        ([item.source], [], bool(item.defines & answers))
+        if isinstance(item, Statement)
+        else _check_step(key, item)
+        for item in program
+    ]
     try:
-        with contextlib.closing(Kernel(home)) as kernel:
-            for item in submission.program:
-                if len(results) == len(coded):
-                    break
-                if not isinstance(item, Task):
-                    reply = kernel.run(item.source, watched=item.defines & answers)
-                    if reply.fault and "NotImplementedError" not in reply.fault:
-                        failure = f"{item.cell} {reply.fault}"
-                elif item in coded:
-                    judge = _try_function if item.kind == "function" else _run_tests
-                    result = judge(key, item, kernel)
-                    if failure and result.share < 1 and not (result.is_blank or result.mistakes):
-                        note = Text(f"Before this check, {failure}", tone="warning")
-                        result = replace(result, blocks=[*result.blocks, note])
-                    results[item] = replace(result, used=kernel.used(item.answers), after=failure)
-    except Exception as reason:  # whatever one notebook does, the others are marked
-        return dict.fromkeys(coded, not_marked(f"{reason}.")) | results
-    return results
+        replies, why = _replies(steps, home), f"ran for more than {limits.NOTEBOOK_SECONDS} seconds"
+    except Exception as error:  # whatever one notebook does, the others are marked
+        replies, why = [], f"could not be run: {error!r}"
+    runs = dict.fromkeys(key.coded, CheckRun(Reply(fault="was not run."), f"the notebook {why}."))
+    after, used = "", {name: set[str]() for name in answers}
+    for item, (reply, files) in zip(program, replies, strict=False):
+        for name in item.answers if isinstance(item, Task) else item.defines & answers:
+            used[name].update(files)
+        if isinstance(item, Task):
+            ran = {file for name in item.answers for file in used[name]}
+            runs[item] = CheckRun(reply, after, ran - solved[item].used if solved else ran)
+        elif reply.fault and "NotImplementedError" not in reply.fault:
+            after = f"{item.cell} {reply.fault}"
+    return runs
 
 
-def _try_function(key: NotebookKey, task: Task, kernel: Kernel) -> TaskResult:
-    cases = key.cases[task]
-    reply = kernel.run(task.answers[0], task.answers, [case.inputs for case in cases])
-    return _failure(task, reply, reply.error) or trial(task.asked, cases, reply.calls)
+def _check_step(key: NotebookKey, task: Task) -> Step:
+    if task.kind == "function":
+        return task.answers, [case.inputs for case in key.cases[task]], True
+    return [test.source for test in task.cell.statements], [], True
 
 
-def _run_tests(key: NotebookKey, task: Task, kernel: Kernel) -> TaskResult:
-    """As in nbgrader: no error earns the points, unless the cell shows a number of points."""
-    visible = {test.source for test in statements(key.blank.cells[task.cell.index])}
-    for test in statements(task.cell):
-        reply = kernel.run(test.source, watched=task.answers)
-        text = f"A hidden test failed, with {reply.error.partition(':')[0]}."
-        if test.source in visible:
-            text = f"This test failed: {test.source} ({reply.error})"
-        if failure := _failure(task, reply, text):
-            return failure
-    if reply.number is not None and 0 <= reply.number < task.points and test.source[-1] != ";":
-        text = "Some of the tests passed."
-        return TaskResult(reply.number / task.points, [Text(text, "In part.", "warning")])
-    return passed("All the tests passed.")
+def _replies(steps: Sequence[Step], home: str) -> list[tuple[Reply, list[str]]]:
+    """If a step ends the process, a new one runs the notebook again, with that step as a fault."""
+    faults, deadline = [""] * len(steps), time.monotonic() + limits.NOTEBOOK_SECONDS
+    while True:
+        orders = [(*step, fault) for step, fault in zip(steps, faults, strict=True)]
+        lines = _attempt(orders, home, deadline - time.monotonic()) if steps else []
+        replies = [json.loads(line) for line in lines if line.startswith("[")]
+        if len(replies) == len(steps) or time.monotonic() >= deadline:
+            return [(Reply(*reply), files) for reply, files in replies]
+        overran = f"ran for more than {limits.TASK_SECONDS:g} seconds."
+        faults[len(replies)] = overran if len(lines) > len(replies) else "ended Python."
 
 
-def _failure(task: Task, reply: Reply, text: str) -> TaskResult | None:
-    if reply.stopped:
-        return failed(f"{listed(task.answers)} {reply.stopped}.")
-    if reply.error.startswith("NotImplementedError"):
-        return unwritten(listed(task.answers))
-    return failed(text, error=reply.error) if reply.error else None
+def _attempt(orders: Sequence[tuple[Any, ...]], home: str, seconds: float) -> list[str]:
+    """The whole lines that the runner writes, in an empty folder under `home`."""
+    folder = tempfile.mkdtemp(dir=home)
+    (output := Path(f"{folder}.replies")).touch()
+    environment = {name: os.environ[name] for name in _KEPT_VARIABLES if name in os.environ}
+    environment |= dict.fromkeys(_THREADS, "1") | {"MPLBACKEND": "agg", "PYTHONHASHSEED": "0"}
+    environment |= dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP"), folder)
+    environment["MPLCONFIGDIR"] = home  # shared, so that matplotlib lists its fonts only once
+    # The first entry is the grader's own folder, which may well hold the key.
+    environment["PYTHONPATH"] = os.pathsep.join([str(runner.PACKAGE.parent), *sys.path[1:]])
+    bounds = limits.TASK_SECONDS, limits.TASK_MEMORY, limits.TASK_FILE_BYTES
+    with subprocess.Popen(
+        [sys.executable, "-P", "-X", "utf8", runner.__file__, output],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        cwd=folder,
+        env=environment,
+        start_new_session=True,
+    ) as process:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.communicate(pickle.dumps((orders, *bounds)), seconds)
+        process.kill()
+        if sys.platform != "win32":
+            with contextlib.suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)  # all that it has started
+    return output.read_text("utf-8", "replace").split("\n")[:-1]

@@ -123,7 +123,7 @@ def catalog() -> TaskFeedback:
         [
             f"{name}({', '.join(task.parameters)})",
             " ".join(str(inspect.getdoc(task.reference)).split())
-            + " A tie goes to the lowest." * any(m.code == TIE for m in task.mistakes),
+            + " A tie goes to the lowest." * (TIE in task.mistakes),
         ]
         for name, task in CATALOG.items()
     ]

@@ -8,7 +8,8 @@ import pytest
 
 import somteach as st
 from somteach.classroom.notebooks.catalog import CATALOG
-from somteach.classroom.notebooks.functions import ADVICE, TIE, agree, trial
+from somteach.classroom.notebooks.functions import TIE, agree, trial
+from somteach.classroom.notebooks.results import ADVICE
 from somteach.classroom.notebooks.runner import call_on
 
 # An oracle for every task, in plain loops and with none of the package's parts.
@@ -207,14 +208,14 @@ def test_each_mistake_of_a_task_is_always_caught_and_named(name):
     task = CATALOG[name]
     for seed in range(3):
         cases = task.cases(seed)
-        for mistake in task.mistakes:
+        for code, mistake in task.mistakes.items():
             results = iter([task.predict(mistake, case) for case in cases])
             result = tried(name, lambda *_, results=results: next(results), cases)
-            assert (result.share, mistake.code in result.mistakes) == (0, True)
+            assert (result.share, code.replace("_", "-") in result.mistakes) == (0, True)
 
 
 def test_every_line_of_advice_is_for_a_mistake():
-    listed = {mistake.name for task in CATALOG.values() for mistake in task.mistakes}
+    listed = {name for task in CATALOG.values() for name in task.mistakes}
     assert set(ADVICE) == listed | {
         "counted_from_one",
         "counted_from_zero",
@@ -223,11 +224,11 @@ def test_every_line_of_advice_is_for_a_mistake():
     }
 
 
-WITH_TIES = [name for name, task in CATALOG.items() if TIE in [m.code for m in task.mistakes]]
+WITH_TIES = [name for name, task in CATALOG.items() if TIE in task.mistakes]
 WRONG_SEARCHES = {
     "absolute-differences": lambda x, rows: np.argmin(np.abs(x - rows).sum(1)),
     "largest-difference": lambda x, rows: np.argmin(np.abs(x - rows).max(1)),
-    TIE: lambda x, rows: len(rows) - 1 - ranked(x, rows[::-1])[0],
+    "tie-to-highest": lambda x, rows: len(rows) - 1 - ranked(x, rows[::-1])[0],
 }
 
 

@@ -68,7 +68,7 @@ def test_without_run_code_nothing_runs_and_no_zero_is_silent(key, done, tmp_path
     marks = mark(key, done(winner=winner_that(trap), step=f"{trap}\n{SHEET}"), run_code=False)
     assert not (tmp_path / "ran").exists()
     assert marks.score == 4
-    assert [name for name, task in marks.tasks.items() if task.review] == list(FULL)[1:4]
+    assert [name for name, task in marks.tasks.items() if task.reasons] == list(FULL)[1:4]
     assert ["--run-code" in reason for reason in marks.review] == [True] * 3
     assert "not run" in feedback(marks)
     assert marked(key, [key.student_copy()], False)[0].review == ()
@@ -110,7 +110,8 @@ def test_answers_pasted_into_a_new_notebook_are_found(key):
 
 def test_another_notebook_does_not_belong(key):
     other = as_bytes(book(cell("# A lesson", "markdown"), START, cell(WINNER)))
-    assert "another notebook" in str(marked(key, [other], False)[0])
+    with pytest.raises(InputError, match="another notebook"):
+        marked(key, [other], False)
 
 
 def test_unreadable_files_get_their_reason(done):

@@ -23,6 +23,7 @@ from exercise_books import (
     written,
 )
 
+from somteach.classroom.marking.notebooks import paper_in
 from somteach.classroom.notebooks.key import load_key
 from somteach.core import limits
 
@@ -119,7 +120,23 @@ def test_a_notebook_that_runs_too_long_in_all_goes_to_review(key, done, monkeypa
     slow = cell("import time\n" + "time.sleep(0.5)\n" * 100)
     (marks,) = marked(key, [below(done(), "winner", slow)])
     assert marks.scores == FULL | {"spread": 0}
-    assert marks.review == ("spread: the notebook ran for more than 5 seconds.",)
+    assert marks.review == ("spread: before its check, the notebook ran for more than 5 seconds.",)
+
+
+def test_own_tests_that_hang_are_waited_for_once(key, done, monkeypatch):
+    monkeypatch.setattr(limits, "TASK_SECONDS", 4)
+    (marks,) = marked(key, [done(spread="def spread(values):\n    while True: pass")])
+    assert (marks.scores, marks.review) == (FULL | {"spread": 0}, ())
+    assert marks.tasks["spread"].blocks[0].text == "spread ran for more than 4 seconds."
+
+
+def test_a_notebook_that_spoils_the_replies_goes_to_review_alone(key, done):
+    spoiled = below(
+        done(), "step", cell("import sys\nopen(sys.argv[1], 'a').write('[' * 999 + '\\n')")
+    )
+    bad, good = marked(key, [spoiled, done()])
+    assert (bad.score, good.score) == (4, 10)
+    assert "could not be run" in bad.review[0]
 
 
 def test_a_wrong_or_blank_answer_beside_ordinary_scratch_work_is_final(key, done):
@@ -236,8 +253,7 @@ def test_a_written_answer_comes_with_all_that_a_marker_needs(tmp_path):
     plot = cell("plot()") | {"outputs": [{"output_type": "display_data", "data": picture}]}
     notebook = below(json.loads(key.student_copy()), "drawing", photo, plot)
     (marks,) = marked(key, [filled(notebook, why="No idea.")], run_code=False)
-    assert [key.wording(task) for task in key.tasks] == ["Why?", "Draw it."]
+    assert [q.text for q in paper_in(tmp_path / "set.ipynb").questions] == ["Why?", "Draw it."]
     assert marks.written["why"] == "No idea."
-    drawing = marks.tasks["drawing"]
-    assert [c.pictures for c in drawing.cells] == [{"a.png": picture}, {"output 1": picture}]
+    assert marks.tasks["drawing"].html.count("data:image/png;base64,iVBORw0KGgo=") == 2
     assert len(marks.review) == 2

@@ -9,6 +9,7 @@ from exercise_books import ROOT, marked
 from somteach.classroom.notebooks.cells import read_notebook
 from somteach.classroom.notebooks.exercises import make_exercises
 from somteach.classroom.notebooks.key import load_key
+from somteach.classroom.notebooks.returned import is_copy
 
 SOLUTIONS = sorted((ROOT / "solutions").glob("*.ipynb"))
 
@@ -24,8 +25,8 @@ def key(path):
 
 
 def test_the_exercises_are_in_step_with_the_solutions():
-    outcome = make_exercises(ROOT / "solutions", ROOT / "exercises", check=True)
-    assert outcome.in_step, f"{outcome}\nRun: somteach exercises solutions exercises"
+    report, in_step = make_exercises(ROOT / "solutions", ROOT / "exercises", check=True)
+    assert in_step, f"{report}\nRun: somteach exercises solutions exercises"
     assert {path.name for path in (ROOT / "exercises").glob("*.ipynb")} == {
         p.name for p in SOLUTIONS
     }
@@ -36,7 +37,7 @@ def test_the_solution_earns_full_marks_and_the_untouched_exercise_nothing(path, 
     written = [task for task in key.tasks if task.kind == "written"]
     assert all(task.points for task in written)
     assert solved.score == key.out_of - sum(task.points for task in written)
-    assert [name for name, task in solved.tasks.items() if task.review] == list(solved.written)
+    assert solved.review == tuple(f"{name}: needs a marker" for name in solved.written)
     assert all(solved.written.values())
     assert (untouched.score, untouched.review) == (0, ())
     assert not any(untouched.written.values())
@@ -60,7 +61,7 @@ def test_the_set_has_three_to_six_tasks_that_nbgrader_can_mark(key):
 def test_a_set_that_tests_ties_says_who_takes_one(key):
     mistakes = [m for t in key.tasks if t.kind == "function" for m in t.asked.mistakes]
     prose = " ".join(cell.source for cell in key.blank.cells if cell.kind == "markdown")
-    assert " tie" in prose or "tie-to-highest" not in [mistake.code for mistake in mistakes]
+    assert " tie" in prose or "tie_to_highest" not in mistakes
 
 
 def test_the_solution_is_stored_with_its_outputs_and_no_widget_state(path):
@@ -71,4 +72,4 @@ def test_the_solution_is_stored_with_its_outputs_and_no_widget_state(path):
 
 def test_no_other_set_is_taken_for_this_one(path, key):
     notebooks = {other: read_notebook(other.read_bytes()) for other in SOLUTIONS}
-    assert [other for other in SOLUTIONS if key.recognizes(notebooks[other])] == [path]
+    assert [other for other in SOLUTIONS if is_copy(key, notebooks[other])] == [path]

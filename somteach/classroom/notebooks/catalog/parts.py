@@ -6,10 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from somteach.classroom.notebooks.functions import CodeMistake, FunctionTask, Predict
+from somteach.classroom.notebooks.functions import FunctionTask, Mistakes, Predict
 from somteach.core.numbers import Array
-
-Mistakes = dict[str, Predict]
 
 
 def task(
@@ -20,7 +18,7 @@ def task(
     **own: Predict,
 ) -> Callable[[Callable[..., Any]], FunctionTask]:
     """Make a task of a reference function. Any other keyword is a mistake in advice.toml."""
-    mistakes = tuple(CodeMistake(*each) for table in (*shared, own) for each in table.items())
+    mistakes = {name: predict for table in (*shared, own) for name, predict in table.items()}
     return lambda reference: kind(reference, mistakes, gives_indices, fair)
 
 
