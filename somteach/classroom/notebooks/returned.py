@@ -91,7 +91,8 @@ def _program(key: NotebookKey, cells: Sequence[ReturnedCell]) -> Iterator[Statem
         if task := waiting.pop(place, None):  # it stands in for whatever is left of its check
             tests = {statement.source for statement in task.cell.statements}
             first = next((i for i, s in enumerate(theirs) if s.source in tests), len(theirs))
-            yield from (*theirs[:first], task)
+            yield from theirs[:first]
+            yield task
             yield from (statement for statement in theirs[first:] if statement.source not in tests)
             continue
         yield from theirs

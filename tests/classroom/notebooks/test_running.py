@@ -132,7 +132,7 @@ def test_own_tests_that_hang_are_waited_for_once(key, done, monkeypatch):
 
 def test_a_notebook_that_spoils_the_replies_goes_to_review_alone(key, done):
     spoiled = below(
-        done(), "step", cell("import sys\nopen(sys.argv[1], 'a').write('[' * 999 + '\\n')")
+        done(), "step", cell("import sys\nopen(sys.argv[1], 'a').write('[' * 99_999 + '\\n')")
     )
     bad, good = marked(key, [spoiled, done()])
     assert (bad.score, good.score) == (4, 10)
