@@ -1,7 +1,8 @@
 """Writing a calculation so that it adds up at the precision shown."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+import re
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -73,72 +74,80 @@ def shown_features(count: int) -> range:
     return range(count if count <= MOST_FEATURES else FEW)
 
 
-def wrapped(text: str) -> str:
-    """A negative number in parentheses, as it must be after an operator."""
-    return f"({text})" if text.startswith("−") else text
+def filled_in(layout: str, operands: Mapping[str, Array]) -> str:
+    """A layout such as "{w} + {rate} × {x}" with its numbers, and parentheses where signs meet.
 
+    A part such as "[{x} × {w} + …]" has a term for each entry of its vectors, or for the first few.
+    """
 
-def summed(terms: Iterable[str], count: int | None = None, joiner: str = " + ") -> str:
-    """Terms added up. `count` is how many there are, if only the first are given."""
-    given = list(terms)
-    more = [f"… ({count - len(given):,} more)"] if count and count > len(given) else []
-    return joiner.join(given + more) or "0"
+    def repeated(part: re.Match[str]) -> str:
+        term, joiner = part.groups()
+        count = len(operands[re.findall(r"{(\w+)}", term)[0]])
+        terms = [term.replace("}", f"[{i}]}}") for i in shown_features(count)]
+        more = [f"… ({count - len(terms):,} more)"] if count > len(terms) else []
+        return joiner.join(terms + more) or "0"
+
+    layout = re.sub(r"\[(.+?)( [+−] |, )…\]", repeated, layout)
+    text = layout.format_map({name: _texts(array) for name, array in operands.items()})
+    return re.sub(r"(?<=[+−×/] )−[\d.]+|−[\d.]+(?=²| ×)", r"(\g<0>)", text)
 
 
 def worked(
     name: str,
-    write: Callable[..., str],
+    layout: str,
     evaluate: Callable[..., Any],
-    operands: Sequence[Any],
     decimals: int | None = None,
+    note: str = "",
     middle: str = "",
+    **operands: Any,
 ) -> Line:
     """A line that a reader can redo: the operands get as many digits as its result needs.
 
-    `write` lays out the operands' texts, and `evaluate` is the rule's own part that they go into.
+    They go into the `layout` by name, and in order into `evaluate`, which is the rule's own part.
     `middle` is a step between the two, shown only if everything is exact.
     """
-    values = [np.asarray(operand, dtype=float) for operand in operands]
-    value = float(evaluate(*values))
-    numbers = [number for array in values for number in array.ravel().tolist()]
+    exact = {key: np.asarray(operand, dtype=float) for key, operand in operands.items()}
+    value = np.asarray(evaluate(*exact.values())).item()
+    numbers = [number for array in exact.values() for number in array.ravel().tolist()]
     size = min(1.0, max(map(abs, numbers), default=0.0))
     if abs(value) < 1e-14 * size:
         value = 0.0  # what floats leave of 0.1 + 0.2 − 0.3
     places = places_for(value, decimals, negligible=1e-13 * size)
-    result = show(value, places)
+    result, fewest = show(value, places), places if decimals is None else places + 1
+    for digits in range(min(fewest, 12), places + 14):
+        shown = {key: _rounded(array, digits) for key, array in exact.items()}
+        with np.errstate(all="ignore"):
+            redone = np.asarray(evaluate(*shown.values())).item()
+        if math.isfinite(redone) and show(redone, places) == result:
+            break
+    expression = filled_in(layout, shown)
     if not all(map(is_short, numbers)):
-        fewest = places if decimals is None else places + 1
-        for digits in range(min(fewest, 12), places + 14):
-            shown = [_rounded(array, digits) for array in values]
-            with np.errstate(all="ignore"):
-                redone = float(evaluate(*shown))
-            if math.isfinite(redone) and show(redone, places) == result:
-                break
-        expression = write(*map(_texts, shown))
-        return Line(name, (f"≈ {expression}", f"≈ {result}"))
-    expression = write(*(_texts(_rounded(array, EXACT_PLACES)) for array in values))
+        return Line(name, (f"≈ {expression}", f"≈ {result}"), note)
     if not is_short(value):
-        return Line(name, (f"= {expression}", f"≈ {result}"))
+        return Line(name, (f"= {expression}", f"≈ {result}"), note)
     parts = [f"= {text}" for text in dict.fromkeys((expression, middle, show(value))) if text]
     if decimals is not None and trimmed(value, decimals) != trimmed(value, EXACT_PLACES):
         parts.append(f"≈ {result}")
-    return Line(name, tuple(parts))
+    return Line(name, tuple(parts), note)
+
+
+def quotient(name: str, top: Any, bottom: Any, decimals: int | None, note: str = "") -> Line:
+    return worked(name, "{top} / {bottom}", np.divide, decimals, note, top=top, bottom=bottom)
 
 
 def _rounded(array: Array, digits: int) -> Array:
-    """Each number at so many decimals, but a small one at three digits, so that it is not 0."""
-    numbers = [
-        round(value, EXACT_PLACES if is_short(value) else _places_to_keep(value, digits))
-        for value in array.ravel().tolist()
-    ]
+    """Each number at so many decimals, but a short one whole, and a small one at three digits."""
+
+    def places(value: float) -> int:
+        if is_short(value):
+            return EXACT_PLACES
+        return max(digits, places_for(value)) if abs(value) < 0.01 else digits
+
+    numbers = [round(value, places(value)) for value in array.ravel().tolist()]
     return np.reshape(numbers, array.shape)
-
-
-def _places_to_keep(value: float, digits: int) -> int:
-    return max(digits, places_for(value)) if abs(value) < 0.01 else digits
 
 
 def _texts(array: Array) -> Any:
     if array.ndim:
-        return [_texts(part) for part in array]
+        return [_texts(part) for part in array[:MOST_FEATURES]]
     return np.format_float_positional(float(array) + 0.0, trim="-").replace("-", "−")

@@ -66,18 +66,16 @@ def _worked_out(name: str, schedule: Schedule, step: int, epoch_length: int) -> 
         entry = min(n + 1, len(schedule.values))
         return Line(name, (is_about(schedule.values[entry - 1]),), f"entry {entry} of its table")
     formula = _FORMULAS[schedule.decay]
-    keys = [key for key in _NUMBERS if f"{{{key}}}" in formula]
+    numbers = {key: getattr(schedule, key) for key in _NUMBERS if key in formula}
     last = max(schedule.periods - 1, 1)
-    counts = {"n": min(n, last) if "end" in keys else n, "power": power(n), "last": last}
-
-    def write(*texts: str) -> str:
-        return formula.format(**dict(zip(keys, texts, strict=True)), **counts)
+    counts = {"n": min(n, last) if "end" in numbers else n, "power": power(n), "last": last}
+    layout = formula.format(**{key: f"{{{key}}}" for key in numbers}, **counts)
 
     def evaluate(*values: Any) -> Array:
-        return replace(schedule, **dict(zip(keys, values, strict=True))).unfloored(step)
+        return replace(schedule, **dict(zip(numbers, values, strict=True))).unfloored(step)
 
-    line = worked(name, write, evaluate, [getattr(schedule, key) for key in keys])
-    return replace(line, note=f"{counted(n, _period(schedule, epoch_length))} done so far")
+    note = f"{counted(n, _period(schedule, epoch_length))} done so far"
+    return worked(name, layout, evaluate, note=note, **numbers)
 
 
 def _period(schedule: Schedule, epoch_length: int) -> str:

@@ -19,16 +19,11 @@ def hand_sized(problem: ProblemData) -> bool:
     return problem.units <= MOST_ROWS and len(shown_features(width)) == width
 
 
-def shown_units(problem: ProblemData, *favorites: int | None) -> list[int]:
+def shown_units(count: int, *favorites: int | None) -> list[int]:
     """Every unit of a small network; of a large one, only these."""
-    return shown_among(problem.units, *favorites)
-
-
-def shown_among(units: int, *favorites: int | None) -> list[int]:
-    """The same, where the number of units is not the problem's."""
-    if units <= MOST_ROWS:
-        return list(range(units))
-    return sorted({int(unit) for unit in favorites if unit is not None and unit >= 0})
+    if count <= MOST_ROWS:
+        return list(range(count))
+    return sorted({int(unit) for unit in favorites if unit is not None and 0 <= unit < count})
 
 
 def shown_rows(count: int) -> range:

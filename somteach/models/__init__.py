@@ -1,8 +1,8 @@
 """The networks that somteach knows. Each is a folder, and a line in MODELS.
 
-A folder has the model's rule.py, stages.py, words.py, mistakes.py and examples.py, and declares the
-Model in its __init__.py. model.py and stage.py say what can be declared; shared/ has the stages
-that several models are made of. A picture.py, if there is one, is found by the catalog of pictures.
+A folder has the model's rule.py, and declares its stages and the Model in its __init__.py.
+model.py and stage.py say what can be declared; shared/ has the stages that several models are made
+of. A picture.py, if there is one, is found by the catalog of pictures.
 """
 
 from somteach.models import (

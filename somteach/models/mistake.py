@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple
 
 from somteach.models.values import StepValues
 
@@ -50,25 +51,24 @@ class Mistake:
 
 
 def mistake(
-    title: str = "",
-    text: str = "",
-    *,
-    alters: str,
-    evidence: Evidence = "line",
-    code: str = "",
-    habit: bool = False,
-    convention: bool = False,
-    main: bool = False,
+    title: str = "", text: str = "", *, code: str = "", **options: Any
 ) -> Callable[[Callable[[StepValues], Ways]], Mistake]:
-    """Make a function a Mistake. Its name, with hyphens, is the code unless another is given.
+    """Make a function a Mistake with these options. Its name, with hyphens, is the usual code.
 
-    Another form of a mistake that already has a lesson leaves out the title and the text.
+    Another form of a mistake that already has a lesson gives that `code`, and no title or text.
     """
 
     def decorate(ways: Callable[[StepValues], Ways]) -> Mistake:
         name = code or ways.__name__.replace("_", "-")
         if title:
             LESSONS[name] = Lesson(title, text)
-        return Mistake(name, ways, alters, evidence, habit, convention, main)
+        return Mistake(name, ways, **options)
 
     return decorate
+
+
+# The kinds that several models have.
+in_measure = partial(mistake, alters="measure")
+in_winner = partial(mistake, alters="winner")
+habit_in_h = partial(mistake, alters="h", habit=True)
+classic = partial(mistake, evidence="far figure", habit=True, main=True)

@@ -2,16 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from inspect import isfunction
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from somteach.core import limits
 from somteach.core.nearest import nearest
+from somteach.core.network import Network
 from somteach.core.numbers import Array
 from somteach.core.problem_data import ProblemData
 from somteach.explain.blocks import Table
 from somteach.models.stage import Function, Stage
 
+if TYPE_CHECKING:
+    from somteach.runs.trace import Trace
+
 Keys = dict[str, Any]
+Run: TypeAlias = "Trace"  # what a model's notes are about
 
 # The keys that several models take, by what they are for.
 ONLINE = frozenset({"rate", "phases", "order", "normalize"})
@@ -35,24 +41,6 @@ class Weights(NamedTuple):
     w: Array  # units × features
 
 
-class Run(Protocol):
-    """What a model's notes may ask of a finished run. A Trace is one."""
-
-    def __len__(self) -> int: ...
-    @property
-    def problem(self) -> ProblemData: ...
-    @property
-    def order(self) -> Array: ...
-    @property
-    def winners(self) -> Array: ...
-    @property
-    def radii(self) -> Array: ...
-    @property
-    def weights(self) -> Array: ...
-    @property
-    def clusters(self) -> Array: ...
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Model:
     """A rule, and all that the solver, the sheets, the checker and the pictures need to know."""
@@ -64,8 +52,7 @@ class Model:
     # One step. The rule's parameters are named for the values that it takes (see StepValues). It
     # returns a named record, with `new_w` for the state's `w`, and so on for each part.
     rule: Function
-    parts: tuple[Function, ...] = ()  # that the rule calls, for a lesson to list under it
-    stages: Callable[[ProblemData], tuple[Stage, ...]]
+    stages: Callable[[Network], tuple[Stage, ...]]
     first_state: Callable[[ProblemData], tuple[Array, ...]] = lambda p: Weights(p.weights)
     predict: Function | None = nearest  # as the rule, but x has a row for each sample
 
@@ -101,6 +88,16 @@ class Model:
     why_it_diverges: str = (
         "units that are pushed away get pushed harder the farther they are. Lower the rate"
     )
+
+    @property
+    def parts(self) -> list[Function]:
+        """What the rule calls from any rule.py, and what those call, for a lesson to list."""
+        found = [self.rule]
+        for function in found:
+            for named in map(function.__globals__.get, function.__code__.co_names):
+                if isfunction(named) and named.__module__.endswith(".rule") and named not in found:
+                    found.append(named)
+        return found[1:]
 
     @property
     def matrices(self) -> list[str]:

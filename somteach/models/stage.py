@@ -5,10 +5,9 @@ student's figures against its `function` and its `mistakes`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from somteach.core.network import Network
 from somteach.explain.blocks import Block, Line
 from somteach.models.mistake import Mistake
 from somteach.models.values import StepValues
@@ -41,7 +40,7 @@ class Stage:
     may_be_none: bool = False  # of a winner: no unit need win
 
     # The words
-    statement: Callable[[Network], Mapping[str, str]] = lambda net: {}  # {"Winner": "The unit…"}
+    statement: Mapping[str, str] = field(default_factory=dict)  # {"Winner": "The unit with…"}
     # The paragraphs and lines of a worked step. A large network shows a few units, and `picked`.
     explain: Callable[[StepValues, int | None], Sequence[Block]] = lambda v, picked: ()
     # The calculation behind one figure, given its unit and its place in the vector.

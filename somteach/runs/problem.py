@@ -254,7 +254,7 @@ class Problem(ProblemData):
     @cached_property
     def stages(self) -> tuple[Stage, ...]:
         """The parts of one step, in the order that they are worked."""
-        return self.kind.stages(self)
+        return self.kind.stages(self.network)
 
     @cached_property
     def state_stages(self) -> list[Stage]:

@@ -56,7 +56,7 @@ def conventions(problem: Problem) -> dict[str, str]:
     """All that must be said for the problem to have one answer, by subject."""
     said = {"Order": _order(problem)}
     for stage in problem.stages:
-        said |= stage.statement(problem.network)
+        said |= stage.statement
     if problem.decimals is not None:
         carry = {
             "exact": "Keep more digits as you work",

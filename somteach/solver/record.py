@@ -49,4 +49,4 @@ def _step(step: Step) -> dict[str, Any]:
         "winner": _numbered(step.winner),
         "h": None if step.h is None else step.h.tolist(),
         "weights": step.after.tolist(),
-    } | step.problem.kind.as_json(step.detail)
+    } | {key: np.asarray(v).tolist() for key, v in step.problem.kind.as_json(step.detail).items()}

@@ -7,7 +7,7 @@ from somteach.core.numbers import ordinal, round_by_hand
 from somteach.core.schedules import phase_at
 from somteach.explain.arithmetic import vector
 from somteach.explain.blocks import Block, Heading, Text
-from somteach.explain.tables import matrix_table, shown_among
+from somteach.explain.tables import matrix_table, shown_units
 from somteach.runs.step import Step
 
 
@@ -41,7 +41,7 @@ def _results(step: Step, picked: int | None) -> list[Block]:
     chosen = np.flatnonzero(
         (step.origins == winner) | (step.origins == picked) | (step.origins < 0)
     )
-    units, blocks = shown_among(len(change), *chosen), list[Block]()
+    units, blocks = shown_units(len(change), *chosen), list[Block]()
     for stage in problem.changing_stages:
         before, after = (getattr(s, stage.replaces) for s in (step.state_before, step.state_after))
         if problem.kind.grows_to:  # all of a new unit is marked as changed

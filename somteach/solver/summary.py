@@ -6,7 +6,7 @@ from somteach.core.numbers import Array, ordinal
 from somteach.explain.arithmetic import show, symbol, vector
 from somteach.explain.blocks import Block, Cell, Heading, Table, Text
 from somteach.explain.tables import matrix_table, shown_rows
-from somteach.models.shared.competition_words import score_symbol
+from somteach.models.shared.competition import score_symbol
 from somteach.runs.problem import Problem
 from somteach.runs.trace import Trace
 

@@ -24,7 +24,7 @@ FAULTY = ("wrong", "unreadable")
 def _rule_for(problem: Problem, box: Box) -> str:
     """The sentences of the problem's statement that say how to work out a box."""
     stages = problem.stages[: problem.stages.index(layout_of(problem).stage(box.column)) + 1]
-    said = [stage.statement(problem.network) for stage in stages]
+    said = [stage.statement for stage in stages]
     return " ".join(next(filter(None, reversed(said))).values())
 
 

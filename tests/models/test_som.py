@@ -196,3 +196,8 @@ def test_each_phase_starts_its_own_schedule():
     ]
     trace = st.Problem(samples=[0, 1], weights=[0, 1], phases=phases).run()
     assert [(s.rate, s.radius) for s in trace] == [(0.8, 1), (0.4, 1), (0.8, 0), (0.4, 0), (0.2, 0)]
+
+
+def test_a_move_at_rate_zero_is_reported_as_wrong():
+    problem = st.Problem(samples=[[1, 0]], weights=[[0.2, 0.6]], rate=0, decimals=2)
+    assert not st.check(problem, {1: {"weights": [0.53, 0.31]}}).ok

@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from somteach.models.mistake import Ways, mistake
-from somteach.models.shared.input_mistakes import stale_weights, wrong_sample
+from somteach.models.mistake import Ways, in_measure, in_winner, mistake
+from somteach.models.shared.competition_mistakes import stale_weights, wrong_sample
 from somteach.models.shared.update_mistakes import not_updated
 from somteach.models.values import StepValues
 
 
-@mistake(
+@in_measure(
     "Scored with the template",
     "You scored with the top-down template. Scores come from the bottom-up weights.",
-    alters="measure",
 )
 def template_scored(v: StepValues) -> Ways:
     yield v.changed(scores=v.changed(w=v.t).scores)
@@ -32,36 +31,33 @@ def divided_by_template(v: StepValues) -> Ways:
     yield v.changed(matches=v.matches * v.x.sum() / v.t.sum(axis=-1))
 
 
-@mistake(
+@in_winner(
     "Skipped the vigilance test",
     "You kept the highest score without testing it. A unit whose match is below the vigilance is "
     "reset, and the next best is tried.",
-    alters="winner",
 )
 def vigilance_ignored(v: StepValues) -> Ways:
     yield v.changed(vigilance=0.0)
 
 
-@mistake(
+@in_winner(
     "Reset a unit that just passes",
     "A match equal to the vigilance passes the test. Only a lower one is reset.",
-    alters="winner",
 )
 def strict_vigilance(v: StepValues) -> Ways:
     yield v.changed(vigilance=v.vigilance + 1e-6)
 
 
-@mistake(
+@in_winner(
     "Chose by match",
     "You chose the best match. Units are tried in order of score, and the first that passes the "
     "vigilance test wins.",
-    alters="winner",
 )
 def best_match_wins(v: StepValues) -> Ways:
     yield v.changed(scores=v.matches)
 
 
-@mistake(alters="winner", code="farthest-wins")
+@in_winner(code="farthest-wins")
 def lowest_score_first(v: StepValues) -> Ways:
     yield v.changed(scores=-v.scores)
 

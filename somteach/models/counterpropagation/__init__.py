@@ -4,15 +4,26 @@ import numpy as np
 
 from somteach.core.errors import InputError, counted
 from somteach.core.matrices import as_rows
+from somteach.core.network import Network
 from somteach.core.problem_data import ProblemData
 from somteach.core.settings import share
-from somteach.explain.blocks import Table
+from somteach.explain.arithmetic import show, shown_features, vector
+from somteach.explain.blocks import Block, Line, Lines, Table, Text
 from somteach.explain.tables import matrix_table
-from somteach.models.counterpropagation import rule
-from somteach.models.counterpropagation.stages import stages
+from somteach.models.counterpropagation import mistakes, rule
 from somteach.models.model import METRIC, ONLINE, Key, Keys, Model
-from somteach.models.shared.notes import dead_units
+from somteach.models.shared.competition import competition, dead_units
+from somteach.models.shared.update import (
+    as_two_products,
+    move_lines,
+    shares_stage,
+    toward_sample,
+    weights_stage,
+)
+from somteach.models.shared.update_mistakes import loser_moved
 from somteach.models.som.rule import adapt
+from somteach.models.stage import Stage
+from somteach.models.values import StepValues
 
 EXAMPLE = {
     "title": "Counterpropagation with two units",
@@ -25,6 +36,51 @@ EXAMPLE = {
     "output_rate": 0.3,
     "decimals": 3,
 }
+
+
+def stages(net: Network) -> tuple[Stage, ...]:
+    """A competitive step, and then the winner's new output weights."""
+    h = shares_stage(function=lambda net, winner: 1.0 * net.only(winner), mistakes=(loser_moved,))
+    update = "The winner's weights w become w + η (x − w)."
+    moves = toward_sample(net, adapt, update, mistakes.other_rate, whole_shares=True)
+    target = Stage(key="target", function=lambda targets, sample: targets[sample], decides=True)
+    beta = Stage(
+        key="beta",
+        function=lambda rate, output_rate: rate if output_rate is None else output_rate,
+        decides=True,
+    )
+    own_rate = net.problem.model_settings["output_rate"]
+    outputs = weights_stage(
+        key="new_v",
+        function=rule.outstar,
+        replaces="v",
+        column="v",
+        name="output weights",
+        other_names=("output_weights",),
+        instruction="Write the winner's new output weights (v).",
+        due=lambda net, winner: net.only(winner),
+        statement={
+            "Output": "In the same step its output weights v become v + β (y − v), where y is the "
+            f"sample's target and β = {'η' if own_rate is None else show(own_rate)}. The network "
+            "answers a sample with its winner's v."
+        },
+        explain=_explain_outputs,
+        lines=_output_lines,
+        mistakes=mistakes.OF_OUTPUTS,
+        by_hand=(rule.outstar, lambda v, target, beta, h: as_two_products(v, target, beta, h)),
+        linear_in=("v",),
+    )
+    return (*competition(net), h, *moves, target, beta, outputs)
+
+
+def _explain_outputs(v: StepValues, picked: int | None) -> list[Block]:
+    intro = f"The target is y = {vector(v.target)}. The winner's v becomes v + β (y − v)."
+    lines = [_output_lines(v, v.winner, i)[0] for i in shown_features(len(v.target))]
+    return [Text(intro, "Learn the output."), Lines(lines)]
+
+
+def _output_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+    return move_lines(v.changed(w=v.v, x=v.target, rate=v.beta, h=v.h), unit, feature, "v")
 
 
 def _complete(keys: Keys) -> Keys:
@@ -48,7 +104,6 @@ MODEL = Model(
     title="Counterpropagation",
     examples={"counterpropagation": EXAMPLE},
     rule=rule.counterpropagation,
-    parts=(adapt, rule.outstar),
     stages=stages,
     first_state=lambda p: rule.Layers(p.weights, p.model_settings["output_weights"]),
     predict=rule.output,
@@ -63,5 +118,5 @@ MODEL = Model(
     has_lattice=False,
     tables=_targets,
     notes=(dead_units,),
-    as_json=lambda record: {"output_weights": record.new_v.tolist()},
+    as_json=lambda record: {"output_weights": record.new_v},
 )

@@ -1,15 +1,23 @@
 """Fritzke's growing neural gas. The defaults are those of his paper of 1995, with rate = 0.2."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from somteach.core import limits
-from somteach.core.errors import InputError, counted
-from somteach.core.numbers import ordinal
-from somteach.core.problem_data import ProblemData
+from somteach.core.errors import InputError, counted, listed
+from somteach.core.network import Network
+from somteach.core.numbers import Array, ordinal
 from somteach.core.settings import share, whole
+from somteach.explain.arithmetic import is_about, show, symbol, vector, worked
+from somteach.explain.blocks import Block, Line, Text
 from somteach.models.growing_gas import rule
-from somteach.models.growing_gas.stages import STAGES
 from somteach.models.model import Key, Keys, Model
+from somteach.models.shared.competition import competition
+from somteach.models.shared.update import explain_update, update_statement, weights_stage
+from somteach.models.stage import Stage
+from somteach.models.values import StepValues
 
 EXAMPLE = {
     "title": "Growing neural gas around a corner",
@@ -24,6 +32,82 @@ EXAMPLE = {
     "insert_every": 3,
     "max_age": 2,
 }
+
+
+def stages(net: Network) -> tuple[Stage, ...]:
+    """A step in words. It is not worked by hand, so no stage has a column."""
+    given = {key: show(value) for key, value in net.problem.model_settings.items()}
+    update = (
+        "The winner adds d to its error, and becomes w + η (x − w). Each unit that an edge joins "
+        f"to it becomes w + {given['neighbor_rate']} (x − w)."
+    )
+    statement = update_statement(net, update) | {
+        "Edges": "There are none at first. The winner's edges age by 1, and then the winner and "
+        f"the runner-up get an edge of age 0. An edge older than {given['max_age']} goes, and so "
+        "does a unit with no edge.",
+        "Growth": f"Every {given['insert_every']} steps, up to {given['max_units']} units, a new "
+        "unit goes halfway along the edge from the unit with the largest error to its neighbor "
+        f"with the largest. Their errors are multiplied by {given['split_factor']}, and the new "
+        "unit gets the larger one. Each step ends by multiplying every error by "
+        f"{given['error_factor']}.",
+    }
+    contest, _ = competition(net)
+    contest = replace(contest, column="", mistakes=(), explain=partial(_explain_contest, contest))
+    growth = Stage(key="growth", function=rule.growing_gas)
+    change = weights_stage(
+        function=lambda growth: growth.new_w, column="", statement=statement, explain=_explain
+    )
+    return contest, growth, change
+
+
+def _explain_contest(usual: Stage, v: StepValues, picked: int | None) -> list[Block]:
+    error = is_about(v.error[v.winner] + v.distances[v.winner])
+    verdict = f"Unit {ordinal(v.winner)} wins, and unit {ordinal(v.runner_up)} is the runner-up."
+    adding = f"The winner adds its distance to its error: E {error}."
+    return [*usual.explain(v, picked), Text(f"{verdict} {adding}")]
+
+
+def _explain(v: StepValues, picked: int | None) -> list[Block]:
+    neighbors = np.setdiff1d(np.flatnonzero(v.rates), v.winner)
+    intro = "The winner moves toward x by the learning rate η"
+    if len(neighbors):
+        intro += f", and {_units(neighbors)}, joined to it, by {show(v.neighbor_rate)}"
+    moves = explain_update(f"{intro}.", _move_lines, v, (v.winner, *neighbors[:1]))
+    return [*moves, _edges_in_words(v), *([_growth_in_words(v)] if len(v.between) else [])]
+
+
+def _move_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+    if np.isnan(v.x[feature]):
+        return []
+    operands = {"w": v.w[unit, feature], "x": v.x[feature], "rate": v.rates[unit]}
+    layout, evaluate = "{w} + {rate} × ({x} − {w})", lambda w, x, rate: w + rate * (x - w)
+    return [worked(symbol("w", unit, feature), layout, evaluate, v.problem.decimals, **operands)]
+
+
+def _units(units: Array) -> str:
+    return f"unit{'s' * (len(units) > 1)} {listed(ordinal(units), most=8)}"
+
+
+def _edges_in_words(v: StepValues) -> Text:
+    pair = np.sort([v.winner, v.runner_up])
+    text = f"A new edge joins {_units(pair)}."
+    if (v.edges == pair).all(axis=1).any():
+        text = f"The edge between {_units(pair)} goes back to age 0."
+    for edge in v.expired:
+        text += f" The edge between {_units(edge)} is older than {v.max_age}, and goes."
+    if len(gone := np.setdiff1d(np.arange(len(v.w)), v.origins)):
+        text += f" That removes {_units(gone)}, left with no edge. Later units are renumbered."
+    return Text(text, "Connect.")
+
+
+def _growth_in_words(v: StepValues) -> Text:
+    worst, neighbor = ordinal(v.between)
+    return Text(
+        f"Unit {worst} has the largest error, and unit {neighbor} the largest among its neighbors. "
+        f"A new unit splits their edge at {vector(v.new_w[-1], v.problem.decimals)}, which makes "
+        f"{counted(len(v.new_w), 'unit')}.",
+        "Grow.",
+    )
 
 
 def _complete(keys: Keys) -> Keys:
@@ -41,16 +125,12 @@ def _complete(keys: Keys) -> Keys:
     return {}
 
 
-def _two_units(problem: ProblemData) -> rule.Gas:
-    return rule.Gas(problem.weights, np.zeros(2), np.zeros((0, 2), int), np.zeros(0, int))
-
-
 def _as_json(record: rule.Growth) -> Keys:
     return {
         "runner_up": ordinal(record.runner_up),
-        "errors": record.new_error.tolist(),
-        "edges": ordinal(record.new_edges).tolist(),
-        "ages": record.new_ages.tolist(),
+        "errors": record.new_error,
+        "edges": ordinal(record.new_edges),
+        "ages": record.new_ages,
     }
 
 
@@ -59,15 +139,14 @@ MODEL = Model(
     title="Growing neural gas",
     examples={"growing-gas": EXAMPLE},
     rule=rule.growing_gas,
-    parts=(rule.joined, rule.parted, rule.pruned, rule.grown),
-    stages=lambda problem: STAGES,
-    first_state=_two_units,
+    stages=stages,
+    first_state=lambda p: rule.Gas(p.weights, np.zeros(2), np.zeros((0, 2), int), np.zeros(0, int)),
     keys=frozenset({"rate", "phases", "order", "scale"}),
     own_keys=(
-        Key("max_units", "The most units", lambda k, v: whole(k, v, 2, limits.UNITS), 100),
+        Key("max_units", "The most units", partial(whole, low=2, high=limits.UNITS), 100),
         Key("neighbor_rate", "The rate of the units joined to the winner", share, 0.006),
         Key("insert_every", "The steps between new units", whole, 100),
-        Key("max_age", "The age past which an edge goes", lambda k, v: whole(k, v, 0), 50),
+        Key("max_age", "The age past which an edge goes", partial(whole, low=0), 50),
         Key("split_factor", "What multiplies the errors beside a new unit", share, 0.5),
         Key("error_factor", "What multiplies every error at every step", share, 0.995),
     ),

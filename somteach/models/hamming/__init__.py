@@ -1,12 +1,22 @@
 """Lippmann's Hamming net."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from somteach.core.errors import InputError, quoted
+from somteach.core.network import Network
 from somteach.core.numbers import ordinal
-from somteach.models.hamming import rule
-from somteach.models.hamming.stages import STAGES
+from somteach.explain.arithmetic import filled_in, symbol, worked
+from somteach.explain.blocks import Block, Line, Lines, Text
+from somteach.explain.tables import shown_units
+from somteach.models.hamming import mistakes, rule
 from somteach.models.model import Keys, Model
+from somteach.models.shared.competition import WINNER, score_lines
+from somteach.models.shared.competition_mistakes import farthest_wins
+from somteach.models.shared.update import weights_stage
+from somteach.models.stage import Stage
+from somteach.models.values import StepValues
 
 EXAMPLE = {
     "title": "A Hamming net with three exemplars",
@@ -14,6 +24,41 @@ EXAMPLE = {
     "samples": [[1, 1, -1, -1, 1, -1], [-1, 1, 1, 1, -1, 1], [1, -1, -1, -1, 1, 1]],
     "weights": [[1, 1, 1, -1, 1, -1], [-1, -1, 1, 1, -1, 1], [1, -1, -1, -1, -1, 1]],
 }
+
+
+def stages(net: Network) -> tuple[Stage, ...]:
+    """Each exemplar's score, and the winner."""
+    scores = Stage(
+        key="distances",  # the name by which the winner's stage takes them
+        function=lambda net, w, x: rule.agreements(net.distances(x, w), len(x)),
+        column="score",
+        name="scores",
+        instruction="Write every unit's score.",
+        statement={
+            "Score": "Each unit stores an exemplar w, and scores y = (n + w · x) / 2, with n = "
+            f"{net.problem.samples.shape[1]}. That is the number of places in which w and x agree.",
+            "Winner": "The unit with the largest score wins, as a Maxnet on top would find. A tie "
+            "goes to the lowest unit. Nothing learns.",
+        },
+        explain=_explain_scores,
+        lines=_score_lines,
+        mistakes=mistakes.OF_SCORES,
+    )
+    exemplars = weights_stage(function=lambda w: w, is_fixed=True, column="", name="exemplars")
+    return scores, replace(WINNER, mistakes=(farthest_wins,)), exemplars
+
+
+def _explain_scores(v: StepValues, picked: int | None) -> list[Block]:
+    intro = "Each unit counts the places in which its exemplar agrees with x:"
+    units = shown_units(len(v.w), v.winner, picked)
+    return [Text(intro, "Compete."), Lines(score_lines(v, units, v.winner))]
+
+
+def _score_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+    operands = {"n": np.array(len(v.x)), "w": v.w[unit], "x": v.x}
+    layout, evaluate = "({n} + [{w} × {x} + …]) / 2", lambda n, w, x: rule.agreements(w @ x, n)
+    middle = filled_in("({n} + {dot}) / 2", operands | {"dot": v.w[unit] @ v.x})
+    return [worked(symbol("y", unit), layout, evaluate, v.problem.decimals, "", middle, **operands)]
 
 
 def _complete(keys: Keys) -> Keys:
@@ -34,8 +79,7 @@ MODEL = Model(
     title="Hamming net",
     examples={"hamming": EXAMPLE},
     rule=rule.hamming,
-    parts=(rule.agreements,),
-    stages=lambda problem: STAGES,
+    stages=stages,
     keys=frozenset({"order"}),
     required=("weights",),
     defaults={"distance": "dot"},

@@ -38,30 +38,6 @@ class PairUpdate(NamedTuple):
     new_w: Array
 
 
-def lvq2(
-    net: Network, w: Array, x: Array, label: Any, unit_labels: Array, rate: float, window: float
-) -> PairUpdate:
-    """A near miss is mended: a wrong winner moves away, and a right runner-up toward x."""
-    gap = x - w
-    distances = net.distances(x, w, gap)
-    winner = net.winner(distances)
-    runner_up = net.runner_up(distances, winner)
-    pair = net.only(winner) | net.only(runner_up)
-    ratio = distance_ratio(net, distances, pair)
-    in_window = is_in_window(ratio, window)
-    h = near_miss_shares(net, winner, pair, label, unit_labels, in_window)
-    new_w = adapt(w, gap, rate, h)
-    return PairUpdate(distances, winner, runner_up, ratio, threshold(window), in_window, h, new_w)
-
-
-def near_miss_shares(
-    net: Network, winner: Any, pair: Array, label: Any, unit_labels: Array, in_window: Any
-) -> Array:
-    """h: −1 for the winner and +1 for the runner-up, if only that has x's class, in the window."""
-    is_wrong = (net.only(winner) & (unit_labels != label)).any(axis=-1)
-    return pair_shares(pair, label, unit_labels, in_window & is_wrong, epsilon=0.0)
-
-
 def lvq_pair(
     net: Network,
     w: Array,
@@ -71,8 +47,9 @@ def lvq_pair(
     rate: float,
     window: float,
     epsilon: float,
+    near_misses_only: bool,
 ) -> PairUpdate:
-    """LVQ2.1 and LVQ3: the two nearest units shift the border between their classes."""
+    """LVQ2, LVQ2.1 and LVQ3: the two nearest units shift the border between their classes."""
     gap = x - w
     distances = net.distances(x, w, gap)
     winner = net.winner(distances)
@@ -81,6 +58,8 @@ def lvq_pair(
     ratio = distance_ratio(net, distances, pair)
     in_window = is_in_window(ratio, window)
     h = pair_shares(pair, label, unit_labels, in_window, epsilon)
+    if near_misses_only:  # LVQ2
+        h = if_near_miss(net, winner, h)
     new_w = adapt(w, gap, rate, h)
     return PairUpdate(distances, winner, runner_up, ratio, threshold(window), in_window, h, new_w)
 
@@ -112,3 +91,8 @@ def pair_shares(
     shifts = pair & (how_many == 1) & in_window[..., None]
     creeps = pair & (how_many == 2)
     return np.where(shifts, np.where(right, 1.0, -1.0), creeps * epsilon)
+
+
+def if_near_miss(net: Network, winner: Any, h: Array) -> Array:
+    """h, if it pushes the winner away. Otherwise nothing moves."""
+    return np.where((net.only(winner) & (h < 0)).any(axis=-1, keepdims=True), h, 0.0)

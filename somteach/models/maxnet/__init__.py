@@ -5,12 +5,16 @@ import numpy as np
 from somteach.core import limits
 from somteach.core.distances import NO_WINNER, tied_with
 from somteach.core.errors import InputError, listed, quoted
+from somteach.core.network import Network
 from somteach.core.numbers import Array, ordinal, round_by_hand
 from somteach.core.settings import share
-from somteach.models.maxnet import rule
-from somteach.models.maxnet.stages import STAGES
-from somteach.models.model import Key, Keys, Model, Run
-from somteach.models.shared.settling import Activations, start_from_the_sample
+from somteach.explain.arithmetic import show, symbol, worked
+from somteach.explain.blocks import Block, Line, Text
+from somteach.models.maxnet import mistakes, rule
+from somteach.models.model import Key, Keys, Run
+from somteach.models.shared import settling
+from somteach.models.stage import Stage
+from somteach.models.values import StepValues
 
 EXAMPLE = {
     "title": "Maxnet with four units",
@@ -21,10 +25,54 @@ EXAMPLE = {
 }
 
 
+def stages(net: Network) -> tuple[Stage, ...]:
+    """Each unit's net input, and its new activation."""
+    net_input = Stage(
+        key="net_input",
+        function=rule.inhibited,
+        mistakes=mistakes.OF_NET_INPUTS,
+        by_hand=(rule.inhibited, _term_by_term),
+    )
+    epsilon = show(net.problem.model_settings["epsilon"])
+    activations = settling.activations_stage(
+        function=rule.rectified,
+        statement={
+            "Update": "All the units change at once. Each activation a becomes max(0, a − ε × the "
+            f"sum of the other units' activations), with ε = {epsilon}."
+        },
+        explain=_explain,
+        lines=_lines,
+        mistakes=(settling.negative_kept, settling.updated_in_turn),
+    )
+    return net_input, activations
+
+
+def _term_by_term(a: Array, epsilon: float) -> Array:
+    """By hand, each activation may be multiplied by ε before the others' are added up."""
+    shares = epsilon * a
+    return a - (shares.sum(axis=-1) - shares)
+
+
+def _explain(v: StepValues, picked: int | None) -> list[Block]:
+    blocks = settling.explain("Each unit loses ε times the others' sum, down to 0:", v, picked)
+    if len(left := rule.active(v.new_a, v.a)) == 1:
+        blocks.append(Text(f"Unit {ordinal(left[0])} wins: it is the only one left."))
+    return blocks
+
+
+def _lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+    def evaluate(a: Array, epsilon: float, others: Array) -> float:
+        return rule.maxnet(np.append(a, others), epsilon).new_a[0]
+
+    layout = "max(0, {a} − {epsilon} × ([{others} + …]))"
+    operands = {"a": v.a[unit], "epsilon": v.epsilon, "others": np.delete(v.a, unit)}
+    return [worked(symbol("a", unit), layout, evaluate, v.problem.decimals, **operands)]
+
+
 def _complete(keys: Keys) -> Keys:
     if (lowest := keys["samples"].min()) < 0:
         raise InputError(f"samples has {quoted(lowest)}, but Maxnet's activations are 0 or more.")
-    return start_from_the_sample(keys)
+    return settling.start_from_the_sample(keys)
 
 
 def _is_decided(left: Array) -> bool:
@@ -59,23 +107,17 @@ def _no_winner(run: Run) -> str:
     return f"Units {units} are still active. A larger ε, or more steps, would leave just one."
 
 
-MODEL = Model(
+MODEL = settling.settling_model(
     name="maxnet",
     title="Maxnet",
     examples={"maxnet": EXAMPLE},
     rule=rule.maxnet,
-    parts=(rule.inhibited, rule.rectified),
-    stages=lambda problem: STAGES,
-    first_state=lambda problem: Activations(problem.weights),
-    predict=None,
+    stages=stages,
     keys=frozenset(),
     own_keys=(Key("epsilon", "ε, how strongly each unit inhibits the others", share),),
     required=("epsilon",),
     complete=_complete,
-    usual_units=lambda keys: keys["samples"].shape[1],
     usual_steps=_steps_to_decide,
-    has_prototypes=False,
-    settles=True,
     notes=(_no_winner,),
     events=lambda record: _is_decided(record.new_a[record.new_a > 0]),
 )

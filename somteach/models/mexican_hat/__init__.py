@@ -1,13 +1,19 @@
 """Kohonen's Mexican hat network, which sharpens a signal into a bubble of activity."""
 
-from typing import Any
+from dataclasses import replace
+from functools import partial
 
 from somteach.core import limits
+from somteach.core.errors import listed
+from somteach.core.network import Network
 from somteach.core.settings import number, sequence
-from somteach.models.mexican_hat import rule
-from somteach.models.mexican_hat.stages import STAGES
-from somteach.models.model import Key, Model
-from somteach.models.shared.settling import Activations, start_from_the_sample
+from somteach.explain.arithmetic import show, symbol, worked
+from somteach.explain.blocks import Line
+from somteach.models.mexican_hat import mistakes, rule
+from somteach.models.model import Key
+from somteach.models.shared import settling
+from somteach.models.stage import Stage
+from somteach.models.values import StepValues
 
 EXAMPLE = {
     "title": "A Mexican hat with seven units",
@@ -20,29 +26,59 @@ EXAMPLE = {
 }
 
 
-def _lateral(key: str, value: Any) -> tuple[float, ...]:
+def stages(net: Network) -> tuple[Stage, ...]:
+    """Each unit's net input, and its new activation."""
+    net_input = Stage(
+        key="net_input",
+        function=lambda net, lateral, a: rule.weighted_sum(rule.connections(net, lateral), a),
+        mistakes=mistakes.OF_NET_INPUTS,
+    )
+    lateral, ceiling = (net.problem.model_settings[key] for key in ("lateral", "ceiling"))
+    layout = "a ring" if net.problem.wrap else "a line, with nothing past its ends"
+    statement = {
+        "Connections": f"The units lie on {layout}. The weight c between two units is "
+        f"{listed(map(show, lateral))} at distance {listed(range(len(lateral)))}, and 0 beyond.",
+        "Update": "All the units change at once. Each activation becomes Σ c a, over the unit "
+        f"itself and those around it, but at least 0 and at most {show(ceiling)}.",
+    }
+    activations = settling.activations_stage(
+        function=rule.clipped,
+        statement=statement,
+        explain=partial(settling.explain, "Each unit adds up c × a over those within its reach:"),
+        lines=_lines,
+        mistakes=mistakes.OF_ACTIVATIONS,
+    )
+    return net_input, activations
+
+
+def _lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+    name, weights = symbol("a", unit), rule.connections(v.net, v.lateral)[unit]
+    c, a = weights[weights != 0], v.a[weights != 0]
+    line = worked(name, "[{c} × {a} + …]", rule.weighted_sum, v.problem.decimals, c=c, a=a)
+    net_input = rule.weighted_sum(c, a)
+    activation = float(rule.clipped(net_input, v.ceiling))
+    if abs(activation - net_input) < 1e-12:
+        return [line]
+    note = "the net input is " + ("negative" if net_input < 0 else "above the ceiling")
+    return [replace(line, name=symbol("net", unit)), Line(name, (f"= {show(activation)}",), note)]
+
+
+def _lateral(key: str, value: object) -> tuple[float, ...]:
     weights = sequence(key, value, "[0.6, 0.6, -0.4]")
     return tuple(number(f"Each weight in {key}", weight, -1000, 1000) for weight in weights)
 
 
-MODEL = Model(
+MODEL = settling.settling_model(
     name="mexican-hat",
     title="Mexican hat network",
     examples={"mexican-hat": EXAMPLE},
     rule=rule.mexican_hat,
-    parts=(rule.connections, rule.weighted_sum, rule.clipped),
-    stages=lambda problem: STAGES,
-    first_state=lambda problem: Activations(problem.weights),
-    predict=None,
+    stages=stages,
     keys=frozenset({"wrap"}),
     own_keys=(
         Key("lateral", "The weight between units 0, 1, 2, … apart", _lateral, (0.6, 0.6, -0.4)),
         Key("ceiling", "The highest activation", number, 2.0),
     ),
-    complete=start_from_the_sample,
     most_units=limits.LATERAL_UNITS,
-    usual_units=lambda keys: keys["samples"].shape[1],
-    has_prototypes=False,
-    settles=True,
     events=lambda record: (record.new_a != record.net_input).sum(),  # units that are clipped
 )

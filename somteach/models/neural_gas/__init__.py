@@ -1,10 +1,19 @@
 """Martinetz and Schulten's neural gas."""
 
+import numpy as np
+
+from somteach.core.network import Network
+from somteach.core.numbers import Array
+from somteach.explain.arithmetic import symbol, worked
+from somteach.explain.blocks import Block, Line, Lines, Text
+from somteach.explain.schedules import schedule_in_words, schedule_line
 from somteach.models.model import METRIC, ONLINE, Model
-from somteach.models.neural_gas.rule import neural_gas, shares
-from somteach.models.neural_gas.stages import stages
-from somteach.models.shared.notes import dead_units
+from somteach.models.neural_gas import mistakes, rule
+from somteach.models.shared.competition import competition, dead_units
+from somteach.models.shared.update import learners, shares_stage, toward_sample, visible_shares
 from somteach.models.som.rule import adapt
+from somteach.models.stage import Stage
+from somteach.models.values import StepValues
 
 EXAMPLE = {
     "title": "Neural gas with three units",
@@ -15,12 +24,55 @@ EXAMPLE = {
     "radius": 1,
     "decimals": 3,
 }
+_RANKS = (
+    "The winner has rank 0, the next nearest unit rank 1, and so on; in a tie the lower unit "
+    "comes first. A unit's share of the move is h = exp(−rank / λ)."
+)
+
+
+def stages(net: Network) -> tuple[Stage, ...]:
+    """The distances, the winner, each unit's rank and h, and the new weights."""
+    ranks = Stage(key="rank", function=_ranks, mistakes=mistakes.OF_RANKS, decides=True)
+    radius = schedule_in_words(net.problem, "radius", "λ")
+    h = shares_stage(
+        function=rule.shares,
+        need="optional",
+        due=visible_shares,
+        statement={"Neighborhood": f"There is no lattice. {_RANKS}", "Radius": radius},
+        explain=_explain_shares,
+        lines=_share_lines,
+        mistakes=mistakes.OF_SHARES,
+        decides=False,
+    )
+    moves = toward_sample(net, adapt, "Each unit becomes w + η h (x − w).", whole_shares=False)
+    return (*competition(net), ranks, h, *moves)
+
+
+def _ranks(net: Network, distances: Array, winner: int) -> Array:
+    """The unit that a student took for the winner comes first, and the others keep their order."""
+    rank = net.ranks(distances)
+    return np.where(net.only(winner), 0, rank + (rank < rank[winner]))
+
+
+def _explain_shares(v: StepValues, picked: int | None) -> list[Block]:
+    units = sorted(learners(v, picked), key=lambda unit: v.rank[unit])
+    radius = Lines([schedule_line(v.problem, v.index, "radius", "λ")])
+    return [Text(_RANKS, "Rank."), radius, Lines([_share_lines(v, unit, 0)[0] for unit in units])]
+
+
+def _share_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+    name, rank, note = symbol("h", unit), v.rank[unit], f"rank {v.rank[unit]:g}"
+    if not (rank and v.radius):
+        return [Line(name, (f"= {int(not rank)}",), note)]
+    layout = "exp(−{rank} / {radius})"
+    return [worked(name, layout, rule.shares, v.problem.decimals, note, rank=rank, radius=v.radius)]
+
+
 MODEL = Model(
     name="neural-gas",
     title="Neural gas",
     examples={"neural-gas": EXAMPLE},
-    rule=neural_gas,
-    parts=(shares, adapt),
+    rule=rule.neural_gas,
     stages=stages,
     keys=ONLINE | METRIC | {"radius"},
     has_lattice=False,

@@ -2,51 +2,41 @@
 
 import numpy as np
 
-from somteach.models.mistake import Ways, mistake
-from somteach.models.shared.schedule_mistakes import wrong_radius
-from somteach.models.shared.update_mistakes import h_omitted, winner_alone
+from somteach.models.mistake import Ways, habit_in_h
+from somteach.models.shared.update_mistakes import h_omitted, winner_alone, wrong_radius
 from somteach.models.values import StepValues
 
 
-@mistake(
+@habit_in_h(
     "Counted ranks from 1",
     "The nearest unit has rank 0, so its h is 1. The next nearest has rank 1.",
-    alters="h",
-    habit=True,
     main=True,
 )
 def rank_from_one(v: StepValues) -> Ways:
     yield v.changed(rank=v.rank + 1)
 
 
-@mistake(
+@habit_in_h(
     "Used the distance for the rank",
     "h depends only on a unit's place in the order of distances: 0, 1, 2, and so on.",
-    alters="h",
-    habit=True,
 )
 def distance_for_rank(v: StepValues) -> Ways:
     yield v.changed(rank=v.distances)
     yield v.changed(rank=np.where(v.net.only(v.winner), 0, v.distances))
 
 
-@mistake(
+@habit_in_h(
     "Ranked the units by their numbers",
     "Neural gas has no lattice. Units are ranked by their distance from the sample, anew at every "
     "step.",
-    alters="h",
-    habit=True,
 )
 def ranked_by_number(v: StepValues) -> Ways:
     yield v.changed(rank=np.abs(v.net.units - v.winner))
     yield v.changed(rank=v.net.units)
 
 
-@mistake(
-    "Used a map's Gaussian",
-    "In neural gas, h = exp(−rank / λ). Nothing is squared or doubled.",
-    alters="h",
-    habit=True,
+@habit_in_h(
+    "Used a map's Gaussian", "In neural gas, h = exp(−rank / λ). Nothing is squared or doubled."
 )
 def rank_squared(v: StepValues) -> Ways:
     if v.radius:
@@ -54,12 +44,10 @@ def rank_squared(v: StepValues) -> Ways:
             yield v.changed(h=np.exp(-(v.rank**2) / width))
 
 
-@mistake(
+@habit_in_h(
     "Moved only the winner",
     "In neural gas every unit moves, by a share that falls with its rank.",
-    alters="h",
     evidence="one figure",
-    habit=True,
 )
 def losers_missed(v: StepValues) -> Ways:
     yield winner_alone(v)

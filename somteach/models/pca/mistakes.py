@@ -1,25 +1,27 @@
 """The mistakes that are particular to Hebb's, Oja's and Sanger's rules."""
 
+from functools import partial
+
 import numpy as np
 
 from somteach.models.mistake import Ways, mistake
 from somteach.models.pca.rule import nothing, own_part, parts_so_far
 from somteach.models.values import StepValues
 
+in_gap = partial(mistake, alters="gap")
 
-@mistake(
+
+@in_gap(
     "Left out the output",
     "You left the output y out of the change. Hebbian learning multiplies input by output.",
-    alters="gap",
 )
 def output_omitted(v: StepValues) -> Ways:
     yield v.changed(explained=v.explained, y=np.ones_like(v.y))
 
 
-@mistake(
+@in_gap(
     "Left out the decay",
     "That is Hebb's plain rule. This one takes from x the part that is already explained.",
-    alters="gap",
     habit=True,
     main=True,
 )
@@ -27,10 +29,9 @@ def decay_omitted(v: StepValues) -> Ways:
     yield v.changed(explained=nothing(v.w))
 
 
-@mistake(
+@in_gap(
     "Added a decay",
     "That is Oja's rule. Hebb's rule has no decay: the change is η y x.",
-    alters="gap",
     habit=True,
     main=True,
 )
@@ -38,20 +39,18 @@ def decay_added(v: StepValues) -> Ways:
     yield v.changed(explained=own_part(v.w, v.y))
 
 
-@mistake(
+@in_gap(
     "Used y for y² in the decay",
     "Your decay is y w. In η y (x − y w) the output comes in twice, so it is y² w.",
-    alters="gap",
 )
 def decay_not_squared(v: StepValues) -> Ways:
     yield v.changed(explained=v.changed(y=np.ones_like(v.y)).explained)
 
 
-@mistake(
+@in_gap(
     "Subtracted the wrong units",
     "In Sanger's rule a unit subtracts what it and the units before it explain: no fewer and no "
     "more.",
-    alters="gap",
     habit=True,
 )
 def wrong_units_subtracted(v: StepValues) -> Ways:

@@ -1,5 +1,6 @@
 """What Maxnet and the Mexican hat share: activations that change, and weights that do not."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from somteach.core.numbers import Array
 from somteach.explain.blocks import Block, Lines, Text
 from somteach.explain.tables import shown_units
 from somteach.models.mistake import Ways, mistake
-from somteach.models.model import Keys
+from somteach.models.model import Keys, Model
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
 
@@ -82,18 +83,27 @@ def negative_kept(v: StepValues) -> Ways:
 
 
 def explain(intro: str, v: StepValues, picked: int | None) -> list[Block]:
-    units = shown_units(v.problem, int(v.a.argmax()), int(v.a.argmin()), picked)
+    units = shown_units(len(v.a), v.a.argmax(), v.a.argmin(), picked)
     lines = [line for unit in units for line in v.problem.state_stages[0].lines(v, unit, 0)]
     return [Text(intro, "Interact."), Lines(lines)]
 
 
-# A model fills in its own function, words and mistakes.
-NEW_ACTIVATIONS = Stage(
+# A model gives each of these the rest of its fields.
+activations_stage = partial(
+    Stage,
     key="new_a",
-    function=NotImplemented,
     replaces="a",
     column="activation",
     name="activations",
     other_names=("weights",),  # as a solution's JSON has them
     instruction="Write every unit's new activation.",
+)
+settling_model = partial(
+    Model,
+    first_state=lambda problem: Activations(problem.weights),
+    predict=None,
+    complete=start_from_the_sample,
+    usual_units=lambda keys: keys["samples"].shape[1],
+    has_prototypes=False,
+    settles=True,
 )

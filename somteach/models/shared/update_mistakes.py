@@ -1,13 +1,84 @@
-"""The mistakes in who moves, and in the move itself: w + η h (x − w), or a rule of that shape."""
+"""The mistakes in the rate and the radius, in who moves, and in a move such as w + η h (x − w)."""
 
 import numpy as np
 
 from somteach.core.network import moved_units, unit_length
-from somteach.core.numbers import Array
-from somteach.models.mistake import Ways, mistake
-from somteach.models.shared.input_mistakes import OF_INPUTS
-from somteach.models.shared.schedule_mistakes import implied_rate, round_rate, wrong_rate
+from somteach.core.numbers import Array, round_by_hand, trimmed
+from somteach.core.schedules import phase_at, rate_and_radius
+from somteach.models.mistake import Ways, classic, mistake
+from somteach.models.shared.competition_mistakes import OF_INPUTS
 from somteach.models.values import StepValues
+
+
+def _with(v: StepValues, key: str, value: float, remark: str = "") -> StepValues:
+    note = f"Your figures imply a {key} of {trimmed(abs(value), 4)}, not {trimmed(abs(v[key]), 4)}."
+    return v.changed(**{key: value}, note=note + remark)
+
+
+def _from_other_steps(v: StepValues, key: str) -> Ways:
+    """The schedule's values at other times. Each way means the same thing at every step."""
+    plan = v.problem.plan
+    phase = phase_at(plan, v.index)
+    if len(plan) == 1 and getattr(phase, key).decay == "constant":
+        return
+    every = getattr(phase, key).every
+    # A schedule that should change once an epoch is often changed at every step, and the reverse.
+    steps = [
+        0,
+        v.index + every,
+        v.index - every,
+        v.index * every,
+        v.index // v.problem.epoch_length,
+    ]
+    for step in (*steps, v.index + 2 * every, v.index - 2 * every, phase.first - 1):
+        rate, radius = rate_and_radius(plan, max(step, 0))
+        when = "an earlier" if step < v.index else "a later"
+        yield _with(
+            v, key, rate if key == "rate" else radius, f" That is {when} one of the schedule."
+        )
+
+
+@mistake(
+    "Used the wrong radius",
+    "You used a different radius. Check what the schedule gives for this step.",
+    alters="radius",
+    habit=True,
+)
+def wrong_radius(v: StepValues) -> Ways:
+    return _from_other_steps(v, "radius")
+
+
+@mistake(
+    "Used the wrong rate",
+    "Your update has the right form, but another learning rate. Check this step's rate.",
+    alters="rate",
+    habit=True,
+)
+def wrong_rate(v: StepValues) -> Ways:
+    yield from _from_other_steps(v, "rate")
+    yield _with(v, "rate", v.rate / 2)
+
+
+@mistake(alters="rate", evidence="two figures", code="wrong-rate")
+def implied_rate(v: StepValues) -> Ways:
+    """The rate that comes closest to the figures by least squares, at one decimal and at more."""
+    if v.rate and v.written.shape == v.w.shape and not v.problem.normalize:
+        known = ~np.isnan(v.written)
+        start, end = (v.changed(rate=rate).new_w[known] for rate in (0.0, 1.0))
+        closest = (end - start) @ (v.written[known] - start) / ((end - start) @ (end - start))
+        for rate in dict.fromkeys(float(round_by_hand(closest, places)) for places in (1, 2, 3, 4)):
+            is_other = min(abs(rate - usual) for usual in (0, v.rate, 1 - v.rate, 1)) > 1e-9
+            if is_other and 0 < rate / v.rate <= max(1 / abs(v.rate), 10):
+                yield _with(v, "rate", rate)
+
+
+@mistake(alters="rate", evidence="two figures", code="wrong-rate", habit=True)
+def round_rate(v: StepValues) -> Ways:
+    """Where least squares cannot tell the rate: it is normalized away, or in unwritten steps."""
+    if v.problem.normalize or np.isnan(v.written).all():
+        for tenths in range(1, 10):
+            if abs(tenths / 10 + v.rate - 1) > 1e-9:
+                yield _with(v, "rate", tenths / 10)
 
 
 @mistake(
@@ -48,37 +119,28 @@ def not_updated(v: StepValues) -> Ways:
     yield v.changed(new_w=v.w, unit_w=v.w)
 
 
-@mistake(
+@classic(
     "Reversed the update",
     "Your update goes the opposite way. Check the order in x − w, and the sign before η.",
     alters="direction",
-    evidence="far figure",
-    habit=True,
-    main=True,
 )
 def sign_reversed(v: StepValues) -> Ways:
     yield v.changed(rate=-v.rate)
 
 
-@mistake(
+@classic(
     "Left out the rate",
     "You made the whole move, and not a share of it. Multiply the change by the rate η.",
     alters="rate",
-    evidence="far figure",
-    habit=True,
-    main=True,
 )
 def rate_omitted(v: StepValues) -> Ways:
     yield v.changed(rate=1.0)
 
 
-@mistake(
+@classic(
     "Swapped η and 1 − η",
     "The old weight keeps the share 1 − η, and the sample gets η.",
     alters="rate",
-    evidence="far figure",
-    habit=True,
-    main=True,
 )
 def rate_swapped(v: StepValues) -> Ways:
     yield v.changed(rate=1 - v.rate)
@@ -86,35 +148,29 @@ def rate_swapped(v: StepValues) -> Ways:
         yield v.changed(h=np.where(v.h != 0, 1 / v.rate - v.h, 0))
 
 
-@mistake(
+@classic(
     "Wrote only the change",
     "This is Δw. Add it to the old weight to get the new one.",
     alters="form",
-    evidence="far figure",
-    habit=True,
-    main=True,
 )
 def change_only(v: StepValues) -> Ways:
     def change(v: StepValues, new_w: Array) -> Array:
         return np.where(v.get("h", np.ones(1))[:, None] != 0, new_w - v.w, new_w)
 
-    way = v.amended("new_w", change).changed(layout="{sign} {share} × ({x} − {old})")
+    way = v.amended("new_w", change).changed(layout="+ {rate} × ({x} − {w})")
     yield way
     if v.problem.normalize:
         yield from not_normalized.ways(way)
 
 
-@mistake(
+@classic(
     "Did not subtract the weight",
     "You added η x. The unit moves by a share of the gap, η (x − w), or it would grow without end.",
     alters="form",
-    evidence="far figure",
-    habit=True,
-    main=True,
 )
 def weight_not_subtracted(v: StepValues) -> Ways:
     way = v.amended("new_w", lambda v, new_w: new_w + (v.rate * v.h)[:, None] * v.w)
-    yield way.changed(layout="{w} {sign} {share} × {x}")
+    yield way.changed(layout="{w} + {rate} × {x}")
 
 
 @mistake(

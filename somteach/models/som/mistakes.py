@@ -5,18 +5,20 @@ from dataclasses import replace
 import numpy as np
 
 from somteach.core.lattice import LATTICE_DISTANCES
-from somteach.models.mistake import Ways, mistake
-from somteach.models.shared.schedule_mistakes import wrong_radius
-from somteach.models.shared.update_mistakes import h_omitted, loser_moved, winner_alone
+from somteach.models.mistake import Ways, habit_in_h, mistake
+from somteach.models.shared.update_mistakes import (
+    h_omitted,
+    loser_moved,
+    winner_alone,
+    wrong_radius,
+)
 from somteach.models.values import StepValues
 
 
-@mistake(
+@habit_in_h(
     "Counted diagonals the other way",
     "You measured the lattice by another convention. Check how this problem counts the way to a "
     "diagonal neighbor.",
-    alters="h",
-    habit=True,
 )
 def diagonals(v: StepValues) -> Ways:
     if len(v.problem.shape) > 1:
@@ -25,24 +27,20 @@ def diagonals(v: StepValues) -> Ways:
                 yield v.changed(r2=v.problem.grid.squared_distances(v.winner, v.net.units, measure))
 
 
-@mistake(
+@habit_in_h(
     "Mistook the lattice's edges",
     "You treated the lattice's edges the other way. They are joined on a ring or a torus, and "
     "nowhere else.",
-    alters="h",
-    habit=True,
 )
 def wrapped(v: StepValues) -> Ways:
     grid = replace(v.problem.grid, wrap=not v.problem.wrap)
     yield v.changed(r2=grid.squared_distances(v.winner, v.net.units, v.problem.lattice_distance))
 
 
-@mistake(
+@habit_in_h(
     "Misread the Gaussian",
     "Your Gaussian has the wrong width. It is exp(−r² / 2σ²): both r and σ are squared, and σ² is "
     "doubled.",
-    alters="h",
-    habit=True,
 )
 def gaussian_width(v: StepValues) -> Ways:
     if "gaussian" in v.problem.neighborhood and v.radius:
@@ -58,13 +56,11 @@ def gaussian_width(v: StepValues) -> Ways:
             yield v.changed(h=h, note=f"Your figures fit exp(−{formula}).")
 
 
-@mistake(
+@habit_in_h(
     "Left a neighbor where it was",
     "The winner does not learn alone. Its neighbors on the lattice move with it: that is what "
     "orders a map.",
-    alters="h",
     evidence="one figure",
-    habit=True,
 )
 def neighbor_missed(v: StepValues) -> Ways:
     yield winner_alone(v)
