@@ -1,4 +1,4 @@
-"""How long `somteach assign` and `somteach grade` take for a paper of three questions."""
+"""How long `assign` and `grade` take for a paper of three problems and an essay."""
 
 import os
 import random
@@ -20,6 +20,7 @@ PAPER = """
 question = [
     { id = "som", points = 6, problem = "fausett" },
     { id = "lvq", points = 5, problem = "lvq1" },
+    { id = "line", points = 5, problem = "neighbors" },
     { id = "why", points = 4, text = "Why must the radius shrink?" },
 ]
 """
@@ -47,7 +48,7 @@ def write_submissions(path: Path, assignment: Path, size: int) -> None:
         for n in range(size):
             folder = f"Student {n}_{n}_assignsubmission_file"
             archive.writestr(f"{folder}/why.txt", f"As $\\sigma^2 / {n}$ falls, the units part.")
-            for question in ("som", "lvq"):
+            for question in ("som", "lvq", "line"):
                 rows = solution_rows(st.load(assignment / f"key/s{n}/{question}.toml"))
                 for row in chance.sample(rows[1:], chance.choice([0, 0, 0, 1, 2, 3])):
                     row[2] = f"{float(row[2]) + 0.37:.2f}"

@@ -12,17 +12,16 @@ from somteach.classroom.marking.marks_files import FOLDER, read_marks
 from somteach.classroom.marking.papers import PaperMarker
 from somteach.classroom.marking.scheme import FILE_NAME, read_scheme
 from somteach.classroom.marking.work import Submission
-from somteach.classroom.names import cell_text, file_names, fingerprint
+from somteach.classroom.names import file_names, fingerprint
 from somteach.classroom.output_folder import OutputFolder, listing
 from somteach.classroom.paper import Paper
 from somteach.classroom.results.feedback import feedback_page, feedback_zip
 from somteach.classroom.results.gradebook import Canvas, Gradebook, Moodle
-from somteach.classroom.results.marking_page import marking_page
-from somteach.classroom.results.report import grades_table, report_page
-from somteach.classroom.results.state import GradingState, load_state
+from somteach.classroom.results.pages import grades_table, marking_page, report_page
+from somteach.classroom.results.state import load_state
 from somteach.classroom.roster import Roster, Student, read_roster
-from somteach.classroom.submissions.collecting import RESULTS_RECORD, collect
-from somteach.classroom.submissions.owners import doubts_about_senders, sort_files
+from somteach.classroom.submissions.collecting import RESULTS_RECORD, File, collect
+from somteach.classroom.submissions.owners import Unmatched, doubts_about_senders, sort_files
 from somteach.core.errors import InputError, counted, listed
 from somteach.files.reading import PathLike, as_path
 
@@ -50,58 +49,150 @@ def grade(
     source, out = as_path(source), as_path(out)
     places = list(map(as_path, submissions if isinstance(submissions, list) else [submissions]))
     output = _open_results(out, source, places)
-    assignment, scheme = _open(source), read_scheme(source / FILE_NAME)
-    state = load_state(output, assignment, run_code)
-    if class_list := _latest_roster(roster, assignment, state, output):
-        latest = {student.id: student for student in class_list.rows}
-        students = [latest.get(s.id, s) for s in assignment.students or class_list.rows]
-        assignment = replace(assignment, students=students)
-    book, paper = _gradebook(class_list, column, assignment, state), assignment.paper
-    out_of = scheme.out_of or (book and book.out_of) or paper.points
-
+    run = Grading(source, output, roster, column, run_code)
     with TemporaryDirectory() as scratch:
-        collected = collect(places, [out, source, source / "key"], Path(scratch))
-        files, unmatched = sort_files(assignment, collected)
+        marked = run.mark(collect(places, [out, source, source / "key"], Path(scratch)))
+        grades = run.with_peoples_marks(marked)
+        run.write(grades, places)
+    return list(run.summary(grades))
+
+
+class Grading:
+    """One run of `grade`."""
+
+    def __init__(
+        self,
+        source: Path,
+        output: OutputFolder,
+        roster: PathLike | None,
+        column: str,
+        run_code: bool,
+    ) -> None:
+        self.output, self.run_code = output, run_code
+        self.assignment, self.scheme = _open(source), read_scheme(source / FILE_NAME)
+        self.paper, self.state = (
+            self.assignment.paper,
+            load_state(output, self.assignment, run_code),
+        )
+        self.roster = self._latest_roster(roster)
+        self.book = self._gradebook(column)
+        self.unmatched: list[Unmatched] = []
+        self.notes: list[str] = []  # for the instructor
+        if self.roster:  # it has the latest names and accounts, and a bare notebook's class
+            latest = {student.id: student for student in self.roster.rows}
+            students = [latest.get(s.id, s) for s in self.assignment.students or self.roster.rows]
+            self.assignment = replace(self.assignment, students=students)
+
+    def mark(self, files: list[File]) -> dict[Student, Submission]:
+        """All that a program can mark, with any doubt about whose the files are."""
+        assignment = self.assignment
+        by_student, self.unmatched = sort_files(assignment, files)
         # With no roster, someone whose files are gone would otherwise vanish from the class.
-        gone = state.versions.keys() - {student.id for student in files}
-        files |= {Student(id_): [] for id_ in sorted(gone)}
+        gone = self.state.versions.keys() - {student.id for student in by_student}
+        by_student |= {Student(id_): [] for id_ in sorted(gone)}
         if assignment.notebook:
             from somteach.classroom.marking.notebooks import mark_class
 
-            marked = mark_class(assignment.folder / assignment.notebook, files, run_code)
+            marked = mark_class(assignment.folder / assignment.notebook, by_student, self.run_code)
         else:
-            marked = PaperMarker(assignment, scheme).mark_class(files)
-        near_misses = {each.near_miss: each.file.path for each in unmatched}
+            marked = PaperMarker(assignment, self.scheme).mark_class(by_student)
+        near_misses = {each.near_miss: each.file.path for each in self.unmatched}
         for student, submission in marked.items():
             doubts = [*submission.doubts, *doubts_about_senders(student, submission.files)]
             if student in near_misses and any(w.share != 1 for w in submission.works.values()):
                 doubts.append(f"{near_misses[student]} matches nobody, and may be theirs.")
             marked[student] = replace(submission, doubts=tuple(doubts))
-        notes = state.migrate(output, marked) if output.record.get("format") == 1 else []
-        grades = _grades(marked, out / FOLDER, paper, out_of, state, class_list)
-        if book:
-            output.write(f"{book.roster.site}.csv", book.fill_in(grades, state))
-        state.remember(grades, [str(place.resolve()) for place in places])
-        output.write("marking.html", marking_page(assignment, grades, output))
+        return marked
 
-    output.write("grades.csv", grades_table(paper, grades))
-    output.write("report.html", report_page(paper, grades, unmatched))
-    names = file_names(student.id for student in marked)
-    for each in grades:
-        output.write(f"feedback/{names[each.student.id]}.html", feedback_page(paper.title, each))
-    archive, left_out = feedback_zip(paper.title, grades)
-    output.write("feedback.zip", archive)
-    output.commit(asdict(state))
-    (out / FOLDER).mkdir(exist_ok=True)
+    def with_peoples_marks(self, marked: dict[Student, Submission]) -> list[Grade]:
+        """Lay the marks files over the computed marks, and point out late or changed work."""
+        state, entries, grades = self.state, defaultdict(list), []
+        if self.output.record.get("format") == 1:
+            self.notes += state.migrate(self.output, marked)
+        out_of = self.scheme.out_of or (self.book and self.book.out_of) or self.paper.points
+        for entry in read_marks(self.output.root / FOLDER, list(marked), self.paper, out_of):
+            entries[entry.student].append(entry)
+        for student, submission in marked.items():
+            theirs = [state.tied_to_work(entry, submission) for entry in entries[student.id]]
+            grade = Grade(student, state.take_in(student, submission), theirs, self.paper, out_of)
+            grade.notice = state.notices.get(student.id, "")
+            is_late = any(
+                file.sender and "LATE_" in file.sender.prefix for file in submission.files
+            )
+            if is_late or (self.roster and self.roster.cell(student, "status").endswith(" late")):
+                grade.notice = f"The course site says that it was late. {grade.notice}".strip()
+            grades.append(grade)
+        return grades
 
-    counts = Counter(grade.status for grade in grades)
-    tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
-    notes += [*(book.notes if book else ()), *left_out, *_notes(grades, class_list)]
-    if unmatched:
-        notes.append(f"Nobody matches {counted(len(unmatched), 'file')}, as the report lists:")
-        notes += [f"  {u.file.path}  {u.advice}".rstrip() for u in unmatched[:_UNMATCHED_SHOWN]]
-    upload = {f"{book.roster.site}.csv": "the marks: upload this first"} if book else {}
-    return [f"{paper.title}: {tally}.", *listing(out, _PLACES | upload), *notes]
+    def write(self, grades: list[Grade], places: list[Path]) -> None:
+        """The gradebook comes first, since a mark in it may send a grade to review."""
+        output, title = self.output, self.paper.title
+        if self.book:
+            output.write(f"{self.book.roster.site}.csv", self.book.fill_in(grades, self.state))
+            self.notes += self.book.notes
+        self.state.remember(grades, [str(place.resolve()) for place in places])
+        output.write("grades.csv", grades_table(self.paper, grades))
+        output.write("report.html", report_page(self.paper, grades, self.unmatched))
+        output.write("marking.html", marking_page(self.assignment, grades, output))
+        names = file_names(grade.student.id for grade in grades)
+        for grade in grades:
+            output.write(f"feedback/{names[grade.student.id]}.html", feedback_page(title, grade))
+        archive, left_out = feedback_zip(title, grades)
+        output.write("feedback.zip", archive)
+        self.notes += left_out
+        output.commit(asdict(self.state))
+        (output.root / FOLDER).mkdir(exist_ok=True)
+
+    def summary(self, grades: list[Grade]) -> Iterator[str]:
+        counts = Counter(grade.status for grade in grades)
+        tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
+        upload = {f"{self.book.roster.site}.csv": "the marks: upload this"} if self.book else {}
+        yield f"{self.paper.title}: {tally}."
+        yield from [*listing(self.output.root, _PLACES | upload), *self.notes]
+        if waiting := [grade.student.id for grade in grades if grade.status == NEEDS_REVIEW]:
+            yield (
+                f"To review: {listed(waiting, most=8)}. The report says why. Their marks are not "
+                f"final until you save yours in the folder {FOLDER}, and grade again."
+            )
+        if noticed := [grade.student.id for grade in grades if grade.notice]:
+            yield f"Late or changed work: {listed(noticed, most=8)}. The report says which."
+        if any(map(_has_another_participant_number, grades)):
+            yield (
+                "The grading worksheet is from another Moodle assignment than these files, so "
+                "Moodle will not take it. Download this assignment's, and give it with --roster."
+            )
+        assigned = set(self.assignment.students)
+        if late := self.roster and [s for s in self.roster.rows if s not in assigned]:
+            yield f"Not assigned yet: {listed(late, most=4)}. Run somteach assign again."
+        if self.unmatched:
+            yield f"Nobody matches {counted(len(self.unmatched), 'file')}. The report lists all."
+        for each in self.unmatched[:_UNMATCHED_SHOWN]:
+            yield f"  {each.file.path}  {each.advice}".rstrip()
+
+    def _latest_roster(self, given: PathLike | None) -> Roster | None:
+        """The one given now, or else whichever came last: an earlier run's or the assignment's."""
+        state, name = self.state, self.assignment.gradebook
+        roster = read_roster(self.assignment.folder / name) if name else None
+        own = fingerprint(roster.source) if roster else ""
+        if given:
+            roster, state.roster, state.roster_over = read_roster(given), ".roster", own
+            self.output.write(state.roster, roster.source)
+        elif (self.output.root / state.roster).is_file() and state.roster_over == own:
+            roster = read_roster(self.output.root / state.roster)
+        return roster and roster.known_as(self.assignment.students)
+
+    def _gradebook(self, column: str) -> Gradebook | None:
+        if self.roster and self.roster.site == "canvas":
+            # The column of the last run comes first, so that --column need be given only once.
+            titles = [self.state.column, self.paper.title, self.assignment.folder.resolve().name]
+            book = Canvas(self.roster, list(filter(None, titles)), column)
+            self.state.column = book.title
+            return book
+        if column:
+            raise InputError(
+                "--column names a column of Canvas's gradebook. Give it with --roster."
+            )
+        return Moodle(self.roster) if self.roster and self.roster.site == "moodle" else None
 
 
 def _open_results(out: Path, source: Path, submissions: Sequence[Path]) -> OutputFolder:
@@ -135,73 +226,7 @@ def _open(source: Path) -> Assignment:
     return replace(assignment, paper=paper_in(assignment.folder / assignment.notebook))
 
 
-def _latest_roster(
-    given: PathLike | None, assignment: Assignment, state: GradingState, output: OutputFolder
-) -> Roster | None:
-    """The one given now, or else whichever came last: an earlier run's or the assignment's."""
-    roster = read_roster(assignment.folder / assignment.gradebook) if assignment.gradebook else None
-    own = fingerprint(roster.source) if roster else ""
-    if given:
-        roster, state.roster, state.roster_over = read_roster(given), ".roster", own
-        output.write(state.roster, roster.source)
-    elif (output.root / state.roster).is_file() and state.roster_over == own:
-        roster = read_roster(output.root / state.roster)
-    return roster and roster.known_as(assignment.students)
-
-
-def _gradebook(
-    roster: Roster | None, column: str, assignment: Assignment, state: GradingState
-) -> Gradebook | None:
-    if roster and roster.site == "canvas":
-        # The column of the last run comes first, so that --column need be given only once.
-        titles = [state.column, assignment.paper.title, assignment.folder.resolve().name]
-        book = Canvas(roster, list(filter(None, titles)), column)
-        state.column = book.title
-        return book
-    if column:
-        raise InputError("--column names a column of Canvas's gradebook. Give that with --roster.")
-    return Moodle(roster) if roster and roster.site == "moodle" else None
-
-
-def _grades(
-    marked: dict[Student, Submission],
-    marks_folder: Path,
-    paper: Paper,
-    out_of: float,
-    state: GradingState,
-    roster: Roster | None,
-) -> list[Grade]:
-    """Lay people's marks over the computed ones, and point out late or changed work."""
-    entries, grades = defaultdict(list), []
-    for entry in read_marks(marks_folder, list(marked), paper, out_of):
-        entries[entry.student].append(entry)
-    for student, submission in marked.items():
-        theirs = [state.tied_to_work(entry, submission) for entry in entries[student.id]]
-        grade = Grade(student, state.take_in(student, submission), theirs, paper, out_of)
-        grade.notice = state.notices.get(student.id, "")
-        # An English worksheet has "Submitted - 2 hours late", and Canvas puts LATE_ in a name.
-        status = roster and cell_text(roster.rows.get(student, []), roster.columns.get("status"))
-        prefixes = "".join(file.sender.prefix for file in submission.files if file.sender)
-        if str(status).endswith(" late") or "LATE_" in prefixes:
-            grade.notice = f"The course site says that it was late. {grade.notice}".strip()
-        grades.append(grade)
-    return grades
-
-
-def _notes(grades: Sequence[Grade], roster: Roster | None) -> Iterator[str]:
-    if waiting := [grade.student.id for grade in grades if grade.status == NEEDS_REVIEW]:
-        yield (
-            f"To review: {listed(waiting, most=8)}. The report says why. Their marks are not "
-            f"final until you save yours in the folder {FOLDER}, and grade again."
-        )
-    if noticed := [grade.student.id for grade in grades if grade.notice]:
-        yield f"Late or changed work: {listed(noticed, most=8)}. The report says which."
-    sent = [(g.student.account, f.sender) for g in grades for f in g.submission.files if f.sender]
-    if any(s.site == "moodle" and own.startswith(s.site) and s.account != own for own, s in sent):
-        yield (
-            "The grading worksheet is from another Moodle assignment than these files, so Moodle "
-            "will not take it. Download this assignment's, and give it with --roster."
-        )
-    assigned = {grade.student for grade in grades}
-    if late := [student for student in (roster.rows if roster else ()) if student not in assigned]:
-        yield f"Not assigned yet: {listed(late, most=4)}. Run somteach assign again."
+def _has_another_participant_number(grade: Grade) -> bool:
+    senders = (file.sender for file in grade.submission.files if file.sender)
+    accounts = {sender.account for sender in senders if sender.site == "moodle"}
+    return grade.student.account.startswith("moodle") and bool(accounts - {grade.student.account})

@@ -1,5 +1,6 @@
 """A paper: the questions of one homework or exam, read from a TOML file."""
 
+import base64
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from somteach.core import limits
 from somteach.core.errors import InputError, folded, quoted
 from somteach.core.settings import named, number
 from somteach.datasets.named import open_problem
-from somteach.files.reading import PathLike, as_path, read_text, refuse_newer
+from somteach.files.reading import PathLike, as_path, read_bytes, read_text, refuse_newer
 from somteach.files.typed_toml import parse_toml
 from somteach.runs.problem import Problem
 from somteach.sheets.layout import layout_of
@@ -87,7 +88,8 @@ def _paper(keys: dict[str, Any], path: Path) -> Paper:
 
 def _question(table: Any, folder: Path) -> Question:
     keys = named("It", table, ("id", "points", "problem", "text", "answer"))
-    id_, text, source = _text(keys, "id"), _text(keys, "text"), _text(keys, "problem")
+    id_, source = _text(keys, "id"), _text(keys, "problem")
+    text, answer = (_with_pictures(_text(keys, key), folder) for key in ("text", "answer"))
     if not re.fullmatch(r"\w[\w-]{0,39}", id_) or id_.casefold() in (TOTAL, LATE):
         raise InputError(
             f"Its id is {quoted(id_)}, but must be one word of letters, digits and dashes other "
@@ -103,7 +105,7 @@ def _question(table: Any, folder: Path) -> Question:
         is_example = not beside.is_file() and not beside.suffix[1:].isalpha()
         problem = _to_work_by_hand(open_problem(source if is_example else beside))
     points = number("points", keys["points"], 0.01, 1_000_000)
-    return Question(id_, points, text, _text(keys, "answer"), problem)
+    return Question(id_, points, text, answer, problem)
 
 
 def _text(keys: dict[str, Any], key: str) -> str:
@@ -116,6 +118,18 @@ def _text(keys: dict[str, Any], key: str) -> str:
             "Put text with formulas in single quotes, as in '$\\frac{1}{2}$'."
         )
     return str(value).strip()
+
+
+def _with_pictures(markdown: str, folder: Path) -> str:
+    """The text with its pictures inside it, since a page is handed out with no file beside it."""
+
+    def embedded(link: re.Match[str]) -> str:
+        if not (kind := re.fullmatch(r"[^:]*\.(png|jpe?g|gif)", link[2].lower())):
+            raise InputError(f"The picture {quoted(link[2])} must be a PNG, JPEG or GIF file.")
+        data = base64.b64encode(read_bytes(folder / link[2], limits.PICTURE_BYTES)).decode()
+        return f"{link[1]}(data:image/{kind[1].replace('jpg', 'jpeg')};base64,{data})"
+
+    return re.sub(r"(!\[[^\]]*\])\((?!data:)([^)]+)\)", embedded, markdown)
 
 
 def _to_work_by_hand(problem: Problem) -> Problem:

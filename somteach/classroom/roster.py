@@ -61,6 +61,9 @@ class Roster:
     rows: dict[Student, list[str]]  # in the table's order
     source: bytes  # the file, to keep a copy of
 
+    def cell(self, student: Student, role: str) -> str:
+        return cell_text(self.rows.get(student, []), self.columns.get(role))
+
     def known_as(self, assigned: Sequence[Student]) -> "Roster":
         """The roster, with those who were assigned already under the ids that they had then.
 

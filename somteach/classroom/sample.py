@@ -4,8 +4,8 @@ python -m somteach.classroom.sample roster roster.csv
 python -m somteach.classroom.sample work homework returned
 """
 
-import argparse
 import io
+import sys
 from pathlib import Path
 
 from PIL import Image, ImageDraw
@@ -17,7 +17,6 @@ from somteach.core.errors import InputError
 from somteach.core.numbers import fixed
 from somteach.files.writing import Cell, csv_bytes, write_new
 from somteach.runs.problem import Problem
-from somteach.sheets.files import sheet_bytes
 
 SIZE = 12
 # What the students do on the first problem, in the roster's order. The rest get everything right.
@@ -52,10 +51,8 @@ def write_work(folder: Path, out: Path) -> None:
             if story == "photo":
                 write_new(f"{name}.jpg", _photo(solution_rows(variant)))
             else:
-                rows = _sheet(story, variant)
-                write_new(
-                    f"{name}.csv", sheet_bytes(rows, "csv", [[f"{STUDENT_LABEL}: {student.id}"]])
-                )
+                titles = [[f"{STUDENT_LABEL}: {student.id}"]]
+                write_new(f"{name}.csv", csv_bytes([*titles, *_sheet(story, variant)]))
             story = "right"
 
 
@@ -84,22 +81,14 @@ def _photo(rows: list[list[Cell]]) -> bytes:
     return saved.getvalue()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description="A made-up class to rehearse on.")
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("roster", help="write a roster").add_argument("file", type=Path)
-    work = commands.add_parser("work", help="write what an assignment's class might hand in")
-    work.add_argument("assignment", type=Path)
-    work.add_argument("out", type=Path)
-    args = parser.parse_args()
-    try:
-        if args.command == "roster":
-            write_roster(args.file)
-        else:
-            write_work(args.assignment, args.out)
-    except InputError as error:
-        parser.exit(2, f"somteach: {error}\n")
-
-
 if __name__ == "__main__":
-    main()
+    try:
+        match sys.argv[1:]:
+            case ["roster", file]:
+                write_roster(Path(file))
+            case ["work", folder, out]:
+                write_work(Path(folder), Path(out))
+            case _:
+                sys.exit(__doc__)
+    except InputError as error:
+        sys.exit(f"somteach: {error}")

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 from by_hand import BY_HAND
+from PIL import Image
 from quiz_importers import shown
 from students import work
 
@@ -18,7 +19,7 @@ title = 'Final <b>exam</b> & 100% \input{secret} #1_'
 id = "som"
 problem = "fausett"
 points = 6
-text = "Train **this** map."
+text = "Train **this** map, “Łukasz” – très ș."
 
 [[question]]
 id = "why"
@@ -97,6 +98,24 @@ def test_users_text_stays_text(final):
     assert '<ol start="3">' in page and r"\setcounter{enumi}{2}" in tex
 
 
+@pytest.mark.parametrize(
+    ("text", "on_the_page", "said"),
+    [
+        ("Почему?", "Почему?", "cannot print 'П'"),
+        ("See ![a map](my map.PNG).", '<img src="data:image/png;base64,', "lack a picture"),
+        ("| ![a map](my map.PNG) | b |\n|-|-|\n| 1 | 2 |", "<img", "lack a picture"),
+    ],
+)
+def test_no_latex_is_written_that_would_lose_something(text, on_the_page, said, tmp_path, capsys):
+    Image.new("L", (9, 9)).save(tmp_path / "my map.PNG")
+    paper = f"[[question]]\nid = 'a'\npoints = 1\ntext = '''{text}'''"
+    (tmp_path / "paper.toml").write_text(paper, encoding="utf-8")
+    assert exam(tmp_path / "paper.toml", tmp_path) == 0
+    assert said in capsys.readouterr().out
+    assert not list(tmp_path.rglob("*.tex"))
+    assert on_the_page in (tmp_path / "version-1.html").read_text(encoding="utf-8")
+
+
 @needs_latex
 @pytest.mark.parametrize("name", ["version-1.tex", "key/version-1-guide.tex"])
 def test_latex_compiles_with_nothing_past_the_margin(name, final):
@@ -109,6 +128,7 @@ def test_without_the_rule_every_constant_is_still_given(name, tmp_path):
     assert exam(name, tmp_path / "off", "--versions=1", "--seed=3", "--no-rule") == 0
     stated, unstated = (text_of(tmp_path / f"{each}/version-1.html") for each in ("on", "off"))
     assert "becomes" not in unstated
+    assert (tmp_path / "on/version-1.tex").exists()
     assert set(re.findall(r"\d+\.\d+", stated)) == set(re.findall(r"\d+\.\d+", unstated))
     guide = text_of(tmp_path / "off/key/version-1-guide.html")
     assert "Common mistakes" in guide

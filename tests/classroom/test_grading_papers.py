@@ -11,6 +11,7 @@ from PIL import Image
 from sample_class import PAPER, PaperCourse, marks, text_of, zipped
 
 import somteach as st
+from somteach.classroom import parallel
 from somteach.classroom.assigning import assign
 from somteach.core import limits
 
@@ -49,6 +50,18 @@ def test_each_question_has_its_own_variants(course):
         "question.html",
         *(f"{id_}.{format}" for id_ in ("som", "som-2") for format in ("csv", "xlsx")),
     }
+
+
+def test_several_processes_give_the_same_files_as_one(tmp_path, monkeypatch):
+    found = []
+    for name, fewest in [("one", 1000), ("several", 1)]:
+        monkeypatch.setattr(parallel, "FEWEST_JOBS", fewest)
+        (tmp_path / name).mkdir()
+        course = PaperCourse(tmp_path / name)
+        course.grade_zip({"s02/som.csv": course.sheet("s01/som"), "s03/a.jpg": photo((40, 30))})
+        files = [*course.hw.rglob("*.*"), *course.out.rglob("*.html"), course.out / "grades.csv"]
+        found.append({path.relative_to(course.folder): path.read_bytes() for path in files})
+    assert found[0] == found[1]
 
 
 def test_the_page_holds_no_answer_name_id_or_secret(tmp_path):

@@ -59,6 +59,8 @@ def test_a_problem_is_a_paper_of_one_question(tmp_path):
         ("points = 4", "pionts = 4", "Did you mean 'points'"),
         ('text = "Why must the radius shrink?"', "", "It asks nothing"),
         ("Why must", "$\\frac12$ Why must", "single quotes"),
+        ("Why must", "![a](gone.png) Why must", "There is no file"),
+        ("Why must", "![a](https://example.org/a.png) Why must", "must be a PNG"),
         ('"fausett"', '"faussett"', "Did you mean 'fausett'"),
         ("mine.toml", "gone.toml", "There is no file"),
         ("title", "format = 2\ntitle", "Upgrade"),

@@ -1,9 +1,7 @@
 """A quiz as the files that the sites import: Moodle XML, and QTI 1.2 for Canvas."""
 
-import io
 import math
 import re
-import zipfile
 from functools import partial
 from html import escape
 
@@ -11,6 +9,7 @@ from markupsafe import Markup
 
 from somteach.checking.figures import asked_decimals
 from somteach.classroom.names import fingerprint
+from somteach.classroom.output_folder import zip_bytes
 from somteach.classroom.quiz.questions import Answer, Part, Pools, QuizQuestion
 from somteach.core.errors import InputError
 from somteach.core.numbers import fixed, trimmed
@@ -98,17 +97,13 @@ def canvas_zip(title: str, pools: Pools) -> bytes:
                 groups.setdefault(f"Step {step}: {part.stage.name}", []).append((text, *ends))
     # Canvas replaces whatever was imported before under the same identifier.
     ident = "somteach_" + fingerprint(repr((title, groups)).encode())
-    templates = {
-        "imsmanifest.xml": "canvas_manifest.xml",
-        f"{ident}/{ident}.xml": "canvas.xml",
-        f"{ident}/assessment_meta.xml": "canvas_settings.xml",
+    page = partial(render_page, title=title, ident=ident, groups=groups)
+    files = {
+        "imsmanifest.xml": page("canvas_manifest.xml"),
+        f"{ident}/{ident}.xml": page("canvas.xml"),
+        f"{ident}/assessment_meta.xml": page("canvas_settings.xml"),
     }
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as package:
-        for name, template in templates.items():
-            text = render_page(template, title=title, ident=ident, groups=groups)
-            package.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)  # with no date
-    return file.getvalue()
+    return zip_bytes(files)
 
 
 def _one_figure(part: Part, turn: int) -> tuple[str, Answer]:

@@ -66,8 +66,8 @@ class Gradebook:
                     grade.score = parse_number(theirs) / scale
             if grade.is_final and (mark != EXCUSED or self.roster.site == "canvas"):
                 marks[student] = mark
-            on_site = cell_text(self.roster.rows[student], self.roster.columns.get("feedback"))
-            if text := grade.comment or (summary(grade) if on_site in ("", *ours) else ""):
+            is_ours = self.roster.cell(student, "feedback") in ("", *ours)
+            if text := grade.comment or (summary(grade) if is_ours else ""):
                 comments[student] = _without_formula(escape(clean_text(text), quote=False))
             ours += [x for x in (marks.get(student), comments.get(student)) if x and x not in ours]
         content = self.upload_bytes(marks, comments, self.out_of or grades[0].out_of)
@@ -109,7 +109,7 @@ class Moodle(Gradebook):
                 "grade type to Point, and download the grading worksheet again."
             )
         column = roster.columns["grade"]
-        maxima = (cell_text(row, roster.columns["maximum"]) for row in roster.rows.values())
+        maxima = (roster.cell(student, "maximum") for student in roster.rows)
         super().__init__(roster, roster.headings[column], column, next(filter(None, maxima), ""))
         fractions = re.findall(r"[.,](\d+)", " ".join(self.marks.values()))
         self.decimals = max(map(len, fractions), default=0)

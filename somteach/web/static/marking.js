@@ -1,4 +1,4 @@
-/** The page that classroom/results/marking_page.py writes: it shows answers, and collects marks. */
+/** The page that classroom/results/pages.py writes: it shows answers, and collects marks. */
 import { button, download, keep, make, recall } from "./dom.js";
 
 /**

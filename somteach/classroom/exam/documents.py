@@ -1,16 +1,20 @@
-"""An exam paper or a marking guide as LaTeX."""
+"""An exam paper or a marking guide, and writing it as a web page or as LaTeX."""
 
 import re
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import mistune
 
-from somteach.classroom.exam.pages import Document, Grid, Piece, Prose, Room
+from somteach.classroom.prose import prose_html
+from somteach.core.errors import InputError
 from somteach.explain import latex
-from somteach.explain.blocks import Table
+from somteach.explain.blocks import Block, Table
 from somteach.explain.latex import escape
+from somteach.explain.templates import render_page
 
+# pdflatex has Latin letters, but for these few, and common punctuation.
+_UNPRINTABLE = re.compile("[^\0-žȘ-ț‐-―‘’‚“”„†‡•‰‹›€™]|[ĦħĸĿŀŉŦŧ]")
 _NAME_BOX = r"""\fbox{\parbox{\dimexpr\linewidth-2\fboxsep-2\fboxrule}{\rule{0pt}{9mm}%
 Name \hrulefill\hrulefill\quad Student id \hrulefill\rule[-3mm]{0pt}{0pt}}}"""
 # What a formula may use. Any other command might not compile, or might read a file.
@@ -36,27 +40,55 @@ _AROUND = {
     "list_item": "\\item{} %s\n",
     "block_quote": "\\begin{quote}%s\\end{quote}\n",
 }
+Grid = list[list[str]]  # its first row is its header
 
 
-def exam_latex(document: Document) -> str:
-    """A whole document, which needs only the standard packages."""
-    edition = escape(document.edition)
-    parts = [
-        latex.PREAMBLE + rf"\pagestyle{{myheadings}}\markright{{{edition}}}",
-        r"\begin{document}",
-        rf"\section*{{{escape(document.title)}}}",
-    ]
-    if document.marks:
-        parts += [_NAME_BOX, *map(_grid, document.marks)]
-    for question in document.pieces:
-        parts += [*map(_piece, question), r"\filbreak"]
-    return "\n\n".join([*parts, "\\end{document}\n"])
+class Prose(NamedTuple):
+    """The instructor's own words."""
+
+    markdown: str
+
+
+class Room(NamedTuple):
+    """Space to write in, and under it any grids for the answers."""
+
+    label: str
+    centimeters: float
+    grids: list[Grid]
+
+
+Piece = Block | Prose | Room
+
+
+class Document(NamedTuple):
+    title: str
+    edition: str  # such as "Version 2", which stands on every page
+    marks: list[Grid]  # for the marker to fill in. A guide has none, and no name box
+    pieces: list[list[Piece]]  # of each question
+
+    def as_html(self) -> str:
+        return render_page("exam.html", title=self.title, document=self, prose=prose_html)
+
+    def as_latex(self) -> str:
+        """For the standard packages. Raises InputError if they would lose anything."""
+        parts = [
+            latex.PREAMBLE + rf"\pagestyle{{myheadings}}\markright{{{escape(self.edition)}}}",
+            r"\begin{document}",
+            rf"\section*{{{escape(self.title)}}}",
+            *([_NAME_BOX, *map(_grid, self.marks)] if self.marks else ()),
+        ]
+        for question in self.pieces:
+            parts += [*map(_piece, question), r"\filbreak"]
+        text = "\n\n".join([*parts, "\\end{document}\n"])
+        if sign := _UNPRINTABLE.search(text):
+            raise InputError(f"pdflatex cannot print {sign[0]!r}")
+        return text
 
 
 def _piece(piece: Piece) -> str:
     if isinstance(piece, Prose):
         parse = mistune.create_markdown(renderer=None, plugins=["math", "table"])
-        return _prose(parse(piece.markdown))
+        return "".join(map(_token, parse(piece.markdown)))
     if not isinstance(piece, Room):
         return latex.body([piece])
     room = rf"\nopagebreak\rule{{0pt}}{{{piece.centimeters:.1f}cm}}"
@@ -74,22 +106,20 @@ def _grid(rows: Grid) -> str:
     return rf"{{\small\renewcommand{{\arraystretch}}{{1.6}}{table}}}\medskip"
 
 
-def _prose(tokens: Any) -> str:
+def _token(token: Any) -> str:
     """Markdown, from mistune's tree of it."""
-    return "".join(map(_token, tokens))
-
-
-def _token(token: dict[str, Any]) -> str:
     kind, raw, attrs = token["type"], token.get("raw", ""), token.get("attrs", {})
     if kind in ("inline_math", "block_math"):
         return _formula(raw, "$%s$" if kind == "inline_math" else "\\[%s\\]\n")
+    if kind == "image":
+        raise InputError("it would lack a picture")
     if kind == "block_code":
         return "".join(f"\\texttt{{{escape(line)}}}\\par\n" for line in raw.splitlines())
+    inside = "".join(map(_token, token["children"])) if "children" in token else escape(raw)
     if kind == "table":
         head, body = token["children"]
         header, *rows = ([_words(c) for c in row["children"]] for row in (head, *body["children"]))
         return latex.body([Table(header, rows)]) + "\n\n"
-    inside = _prose(token["children"]) if "children" in token else escape(raw)
     if kind == "list":
         name = "enumerate" if attrs["ordered"] else "itemize"
         start = f"\\setcounter{{enumi}}{{{attrs['start'] - 1}}}" if "start" in attrs else ""
