@@ -73,7 +73,7 @@ class Bounded(NDArrayOperatorsMixin):
     @classmethod
     def given(cls, value: Any, rounding: Rounding, is_factor: bool = True) -> "Bounded":
         """An input of the line: an Interval, or numbers that are known exactly."""
-        ends = np.stack(value, -1) if isinstance(value, Interval) else np.expand_dims(value, -1)
+        ends = np.stack(value if isinstance(value, Interval) else (value, value), axis=-1)
         return cls(rounding.of(ends[..., None, None], is_factor, True), rounding, is_factor)
 
     @staticmethod
@@ -124,7 +124,7 @@ class Bounded(NDArrayOperatorsMixin):
 
     def _added_up(self, add: Callable[..., Array], axis: int) -> "Bounded":
         total = add(self.ends, axis=axis)
-        if self.ends.shape[axis] > 2 and self.ends.shape[-3] == 2:  # running totals are rounded too
+        if self.ends.shape[axis] > 2:  # running totals are rounded too
             long_terms = add(_high(self.ends) > _low(self.ends), axis=axis)
             total = total + _OUTWARD * np.maximum(long_terms - 2, 0) * self.rounding.guard_unit / 2
             total = np.where(add(self.ends < 0, axis=axis), total, np.maximum(total, 0))
@@ -135,10 +135,9 @@ class Bounded(NDArrayOperatorsMixin):
 
     def _ends_of(self, operand: Any) -> Array:
         if isinstance(operand, int | float):  # a constant of the formula, such as the 2 in 2σ²
-            return np.full((1, 1, 1), operand)
-        return (
-            operand if isinstance(operand, Bounded) else self.given(operand, self.rounding)
-        ).ends
+            return np.full((2, 1, 1), operand)
+        bounded = operand if isinstance(operand, Bounded) else self.given(operand, self.rounding)
+        return bounded.ends
 
     def __array_ufunc__(self, ufunc: Any, method: str, *operands: Any, **_: Any) -> Any:
         if ufunc is np.isnan:
@@ -173,35 +172,22 @@ def _swapped(ends: Array) -> Array:
 
 
 def _multiply(a: Array, b: Array) -> Array:
-    lows = highs = a * b
-    if lows.shape[-3] == 1:
-        return lows
-    if a.shape[-3] == b.shape[-3]:
-        crossed = a * _swapped(b)
-        lows, highs = np.minimum(lows, crossed), np.maximum(lows, crossed)
+    straight, crossed = a * b, a * _swapped(b)
+    lows, highs = np.minimum(straight, crossed), np.maximum(straight, crossed)
     return np.where(_IS_HIGH, np.maximum(highs, _swapped(highs)), np.minimum(lows, _swapped(lows)))
 
 
 def _divide(a: Array, b: Array) -> Array:
-    if b.shape[-3] == 1:
-        return _multiply(a, 1 / b)
     reaches_zero = (b * _OUTWARD > 0) & (_swapped(b) * _OUTWARD <= 0)
     return _multiply(a, np.where(reaches_zero, UNBOUNDED * _OUTWARD, 1 / _swapped(b)))
 
 
 def _absolute(ends: Array) -> Array:
-    if ends.shape[-3] == 1:
-        return np.abs(ends)
     return np.maximum(np.maximum(ends, -_swapped(ends)), 0)
 
 
 def _power(ends: Array, exponent: Array) -> Array:
-    return (ends if exponent.item() % 2 else _absolute(ends)) ** exponent.item()
-
-
-def _less_equal(a: Array, b: Array) -> Array:
-    """1 where it is certain and 0 where it is impossible. Only careful rounding can tip it."""
-    return 1.0 * (_swapped(a)[..., :1] <= b[..., :1])
+    return (ends if exponent.max() % 2 else _absolute(ends)) ** exponent.max()
 
 
 _OPERATIONS: dict[Any, Callable[..., Array]] = {
@@ -216,6 +202,7 @@ _OPERATIONS: dict[Any, Callable[..., Array]] = {
     np.absolute: _absolute,
     np.maximum: np.maximum,
     np.minimum: np.minimum,
-    np.less_equal: _less_equal,
+    # 1 where it is certain and 0 where it is impossible. Only careful rounding can tip it.
+    np.less_equal: lambda a, b: 1.0 * (_swapped(a)[..., :1] <= b[..., :1]),
 }
 _MAKE_NO_DIGITS = {np.negative, np.absolute, np.maximum, np.minimum, np.less_equal}

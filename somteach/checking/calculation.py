@@ -1,21 +1,21 @@
 """One calculation that a student may be making, and what each stage of it can honestly give."""
 
-from collections.abc import Iterator, Mapping, Sized
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from somteach.checking.bounds import UNBOUNDED, Bounded, Interval, Rounding, switches
-from somteach.core.numbers import Array
+from somteach.checking.close_calls import choices
+from somteach.core.numbers import Array, round_by_hand
 from somteach.core.schedules import DECAYS, phase_at
-from somteach.models.stage import Function, Stage
+from somteach.models.stage import Stage
 from somteach.models.values import StepValues, parameters
 
 FEW_NUMBERS, MOST_NUMBERS = 400, 50_000  # in a line; past them, fewer ways, and then no bound
 RECENT_PERIODS = 8  # over which the rounding of a decaying rate is followed
 FEW_FEATURES = 5  # up to this many, every corner of a vector's intervals is tried
-CONTENDERS = 12  # units that are tried at the ends of their intervals
 
 
 class BlankStep(NamedTuple):
@@ -25,7 +25,7 @@ class BlankStep(NamedTuple):
     written: Mapping[str, Array]  # for each part of the state: its figures, and NaN where blank
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Calculation:
     """The step so far, by one reading of the sheet."""
 
@@ -54,33 +54,53 @@ class Calculation:
         )
 
 
-def merged(calculations: list[Calculation], all_clean: bool = False) -> list[Calculation]:
-    """Those in the same state, or else all the clean ones, as one that may carry what any may."""
-    found: dict[tuple, Calculation] = {}
-    for other in calculations:
-        parts = () if all_clean and other.clean else other.bounds
-        state = (other.values[part].tobytes() for part in parts)
-        key = (other.clean, other.lapsed, other.keeps, bool(other.convention), *state)
-        if (first := found.setdefault(key, other)) is not other:
-            bounds = {part: bound.hull(other.bounds[part]) for part, bound in first.bounds.items()}
-            found[key] = replace(first, bounds=bounds)
-    return list(found.values())
+def best_fitting(calculations: list[Calculation], scores: list[float]) -> dict[int, Calculation]:
+    """By index, those that fit the largest share of a stage's figures.
+
+    A clean one stays in any case, as `lapsed`. It comes back if it alone fits a whole stage.
+    """
+    best = max(score for c, score in zip(calculations, scores, strict=True) if not c.lapsed)
+    kept = {
+        index: replace(calculation, lapsed=False)
+        for index, calculation in enumerate(calculations)
+        if (best < scores[index] == 1 if calculation.lapsed else scores[index] == best)
+    }
+    if not any(calculation.clean for calculation in kept.values()):
+        clean = (index for index, calculation in enumerate(calculations) if calculation.clean)
+        index = max(clean, key=scores.__getitem__)
+        kept[index] = replace(calculations[index], lapsed=True)
+    return kept
 
 
 class Outcome(NamedTuple):
     """What a stage gives in one calculation."""
 
     calculation: Calculation
+    stage: Stage
     value: Any
     ways: Interval | None  # what each honest way of rounding gives, along the last axis
+
+    def unwritten(self) -> Calculation:
+        """How it goes on if nothing is written: from any result that honest rounding gives."""
+        calculation, key, keeps = self.calculation, self.stage.key, self.calculation.keeps
+        if self.ways is None:
+            return calculation.going_on(key, self.value)
+        low, high = self.ways.low.min(axis=-1), self.ways.high.max(axis=-1)
+        bound = Interval(np.maximum(low, -UNBOUNDED), np.minimum(high, UNBOUNDED))  # no overflow
+        decimals = calculation.values.decimals if keeps is None else keeps
+        rounded = Interval(*(round_by_hand(end, decimals) for end in bound))
+        if keeps is None:
+            return calculation.going_on(key, self.value, bound.hull(rounded))
+        return calculation.going_on(key, round_by_hand(self.value, decimals), rounded)
 
 
 def outcomes(calculation: Calculation, stage: Stage, decimals: int) -> list[Outcome]:
     """One outcome of arithmetic; or, where the stage decides, one for each choice that is open."""
     if stage.decides:
-        return [Outcome(calculation, c, None) for c in choices(calculation, stage.function)]
+        found = choices(stage.function, calculation.values, calculation.bounds)
+        return [Outcome(calculation, stage, choice, None) for choice in found]
     value = calculation.values[stage.key]
-    return [Outcome(calculation, value, _ways(calculation, stage, value, decimals))]
+    return [Outcome(calculation, stage, value, _ways(calculation, stage, value, decimals))]
 
 
 def _ways(calculation: Calculation, stage: Stage, value: Array, decimals: int) -> Interval:
@@ -139,67 +159,5 @@ def _scheduled(values: StepValues, key: str, rounding: Rounding) -> list[Bounded
 def _where_possible(ways: Interval, exact: Array) -> Interval:
     """Nobody rounds a divisor to 0. But if a guard digit comes near that, anything can result."""
     is_open = ~(ways.high - ways.low < UNBOUNDED**0.5)
-    if not is_open.any() and ways.low.shape[:-1] == exact.shape[:-1]:
-        return ways
     is_open[..., 0] = ~np.isfinite(ways.high - ways.low)[..., 0]
     return Interval(np.where(is_open, exact, ways.low), np.where(is_open, exact, ways.high))
-
-
-def choices(calculation: Calculation, decide: Function) -> list[Any]:
-    """What a function decides from the exact figures, and then whatever else rounding allows."""
-    values = calculation.values
-    arguments = {name: values[name] for name in parameters(decide)}
-    by_unit = {stage.key for stage in values.problem.stages if stage.shape == "number"}
-    bounds = {k: b for k, b in calculation.bounds.items() if k in by_unit and k in arguments}
-    exact = decide(**arguments)
-    if not any((bound.high > bound.low).any() for bound in bounds.values()):
-        return [exact]
-    found = {np.asarray(exact).tobytes(): exact}
-    name, first = next(iter(bounds.items()))
-    # A figure that was rounded may be the better of two that are written alike.
-    nudged = {name: _nudged(bound) for name, bound in bounds.items()}
-    keeps_ties = not isinstance(exact, bool | np.bool_)  # a yes or a no has no rule for ties
-    for t in _fractions(values[name], first, _settled(calculation) & keeps_ties, found):
-        ends = {name: (1.0 - t) * low + t * high for name, (low, high) in nudged.items()}
-        choice = decide(**arguments | ends)
-        found.setdefault(np.asarray(choice).tobytes(), choice)
-    return list(found.values())
-
-
-def _settled(calculation: Calculation) -> Array:
-    """The units whose weights no rounding has touched: they are still as given, or are short."""
-    part = calculation.values.problem.state_stages[0].replaces
-    w, bound = calculation.values[part], calculation.bounds.get(part)
-    is_exact = (w == calculation.values.problem.weights) | (
-        bound is None or bound.low == bound.high
-    )
-    return is_exact.reshape(len(w), -1).min(axis=1)
-
-
-def _nudged(bound: Interval) -> Interval:
-    nudge = (bound.high > bound.low) * (1e-9 * np.abs(bound.high) + 1e-12)
-    return Interval(bound.low - nudge, bound.high + nudge)
-
-
-def _fractions(exact: Array, bound: Interval, settled: Array, found: Sized) -> Iterator[Any]:
-    """Where each unit is, from its low end (0) to its high: one against all, and then at random.
-
-    Settled units with the very same figures stay together, so an exact tie follows the rule.
-    """
-    units = exact.shape[-1]
-    contenders = np.arange(units)
-    if units > CONTENDERS:
-        ranked = np.argsort(exact.reshape(-1, units)[0])
-        contenders = np.append(ranked[: CONTENDERS // 2], ranked[-CONTENDERS // 2 :])
-    figures = np.stack([exact, *bound], axis=-1)
-    size = 1e-12 * np.abs(figures).max()
-    alike = np.abs(figures[..., contenders, None, :] - figures[..., None, :, :]).max(-1) <= size
-    alike &= (settled[contenders, None] & settled) | (contenders[:, None] == np.arange(units))
-    groups = np.moveaxis(alike, -2, 0)
-    yield from (*groups, *~groups, np.True_, np.False_)
-    if len(found) > 1 and units > 3:
-        for picks in np.random.RandomState(0).random_sample((24, len(groups))) < 0.5:
-            yield groups[picks].any(axis=0)
-    if len(found) > 3 and exact.ndim == 1:  # most orders of many units need the values between
-        for fractions in np.random.RandomState(0).random_sample((60, len(groups))):
-            yield fractions[groups.argmax(axis=0)]

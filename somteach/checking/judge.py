@@ -2,18 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 
-from somteach.checking.bounds import Interval
-from somteach.checking.calculation import BlankStep, Calculation, merged
+from somteach.checking.calculation import BlankStep, Calculation
 from somteach.checking.cells import Judged
-from somteach.checking.diagnosis import Diagnoser
-from somteach.checking.figures import FEWEST_DECIMALS
+from somteach.checking.diagnosis import History
+from somteach.checking.figures import FEWEST_DECIMALS, MOST_OTHERS, Figures, SheetStep, due_units
 from somteach.checking.judge_figures import judge_figures
 from somteach.checking.judge_winner import judge_winner
-from somteach.checking.sheet_step import SheetStep
 from somteach.core.numbers import Array, index_of, ordinal, round_by_hand
 from somteach.models.values import StepValues
 from somteach.runs import loop
@@ -37,37 +34,23 @@ class Judge:
     """Gives the verdicts on one sheet. `judged` has them, stage by stage."""
 
     def __init__(self, problem: Problem, sheet: Sheet, marking: bool = False) -> None:
-        self.problem, self.marking, self.decimals = problem, marking, _decimals(problem, sheet)
-        self.judged: list[Judged] = []
+        self.problem, self.decimals = problem, _decimals(problem, sheet)
+        self.order, self.judged = problem.sample_order(problem.steps + 1), list[Judged]()
         figures = {f.value for place, f in sheet.figures.items() if place.column != "winner"}
-        self.diagnoser = Diagnoser(names_mistakes=len(figures) > 1 or len(sheet.figures) <= 4)
+        self.history = History(names_mistakes=len(figures) > 1 or len(sheet.figures) <= 4)
         first = Calculation(self._values(0, loop.first_state(problem)._asdict()))
         # Where no precision is asked for, nothing says to carry as many decimals as are written.
         fewer = range(FEWEST_DECIMALS, min(self.decimals, 4) if problem.decimals is None else 0)
         self.calculations = [first, *(replace(first, keeps=decimals) for decimals in fewer)]
-        written: dict[int, dict[Place, Figure]] = {}
-        for place, figure in sheet.figures.items():
-            written.setdefault(place.step, {})[place] = figure
-        steps = range(1, problem.steps + 1) if self._lists_every_step else sorted(written)
         with np.errstate(all="ignore"):  # a student's figures may be anything
-            for step in steps:
-                self._run_up_to(index_of(step))
-                self._take_step(written.get(step, {}), listed=True)
-
-    @property
-    def _lists_every_step(self) -> bool:
-        steps, most = self.problem.steps, STEPS_BY_HAND if self.marking else LISTED_STEPS
-        return steps <= most and steps * cells_in_a_step(self.problem) <= LISTED_CELLS
-
-    @cached_property
-    def _order(self) -> Array:
-        return self.problem.sample_order(self.problem.steps + 1)
+            for number, entries in sorted(_listed_steps(problem, sheet, marking).items()):
+                self._run_up_to(index_of(number))
+                self._take_step(SheetStep(problem, number, entries, listed=True))
 
     def _values(self, index: int, state: Mapping[str, Array]) -> StepValues:
-        problem = self.problem
-        inputs = loop.inputs_at(problem, self._order, index)
-        sample = None if problem.kind.all_samples else int(self._order[index])
-        return problem.step_values(sample, {**inputs, **state, "decimals": self.decimals})
+        inputs = loop.inputs_at(self.problem, self.order, index)
+        sample = None if self.problem.kind.all_samples else int(self.order[index])
+        return self.problem.step_values(sample, {**inputs, **state, "decimals": self.decimals})
 
     def _run_up_to(self, stop: int) -> None:
         """Go through the steps before `stop`, for which nothing is written."""
@@ -76,58 +59,52 @@ class Judge:
         if stop - start > (STEPS_BY_HAND if is_small else REMEMBERED):
             ends = {c.clean: c for c in reversed(self.calculations)}
             self.calculations = [self._by_computer(ends[clean], stop - 1) for clean in sorted(ends)]
-        while self.calculations[0].values.index < stop:
-            self._take_step({}, listed=False)
+        for index in range(self.calculations[0].values.index, stop):
+            self._take_step(SheetStep(problem, ordinal(index), {}, listed=False))
 
     def _by_computer(self, calculation: Calculation, stop: int) -> Calculation:
         values, start = calculation.values, loop.first_state(self.problem)
         state = loop.laid_out(start._make(values[part] for part in start._fields))
-        inputs = loop.inputs_of(self.problem, self._order, values.index, stop)
+        inputs = loop.inputs_of(self.problem, self.order, values.index, stop)
         for record in loop.apply_rule(values.net, state, inputs):
             state = loop.state_after(state, record)
         return Calculation(self._values(stop, state._asdict()), clean=calculation.clean)
 
-    def _take_step(self, entries: Mapping[Place, Figure], listed: bool) -> None:
-        index = self.calculations[0].values.index
-        step = SheetStep(self.problem, ordinal(index), entries, self.decimals, listed, self.marking)
-        calculations = [
-            replace(c, values=c.values.changed(on_the_sheet=step.on_the_sheet))
-            for c in self.calculations
-        ]
-        for stage in filter(step.is_needed, self.problem.stages):
+    def _take_step(self, step: SheetStep) -> None:
+        problem = self.problem
+        calculations = [c.going_on("on_the_sheet", step.on_the_sheet) for c in self.calculations]
+        for stage in problem.stages:
+            if stage.each_sample and not step.has_cells(stage) and stage.need == "unasked":
+                continue  # there are too many samples to work by hand
             if stage.shape == "winner":
                 calculations, judged = judge_winner(step, stage, calculations)
             else:
-                calculations, judged = judge_figures(step, stage, calculations, self.diagnoser)
-            calculations = step.few_enough(calculations)
+                calculations, judged = judge_figures(step, stage, calculations, self.history)
+            calculations = _few_enough(calculations, step)
             self.judged += [judged] if judged else []
-        self.calculations = merged([self._next_step(c, step) for c in calculations])
-        if self.problem.steps <= FEW_STEPS and sum(c.clean for c in self.calculations) > FEW_STATES:
-            self.calculations = merged(self.calculations, all_clean=True)
+        self.calculations = _merged([self._next_step(c, step) for c in calculations])
+        if problem.steps <= FEW_STEPS and sum(c.clean for c in self.calculations) > FEW_STATES:
+            self.calculations = _merged(self.calculations, all_clean=True)
         clean = next(c for c in self.calculations if c.clean)
-        if loop.has_blown_up((clean.values[self.problem.state_stages[0].replaces],)):
-            self.problem.run(progress=False)  # which says where the weights blew up, and why
+        if loop.has_blown_up((clean.values[problem.state_stages[0].replaces],)):
+            problem.run(progress=False)  # which says where the weights blew up, and why
 
     def _next_step(self, calculation: Calculation, step: SheetStep) -> Calculation:
         """The calculation with its new state as the next step's start."""
-        problem, values = self.problem, calculation.values
-        state, page, written, bounds = {}, {}, {}, dict[str, Interval]()
-        is_complete = True
+        problem, values, is_complete = self.problem, calculation.values, True
+        state, page, written, bounds, before = {}, {}, {}, {}, {}
         for stage in problem.state_stages:
             part, new = stage.replaces, values[stage.key]
             if problem.carry == "rounded":
                 new = np.where(new != values[part], round_by_hand(new, self.decimals), new)
             state[part], bounds[part] = new, calculation.bounds[stage.key]
-            written[part] = figures = step.figures(stage, new.shape).values
-            stays = np.where(new == values[part], calculation.page.get(part, new), new)
-            page[part] = np.where(np.isnan(figures), stays, calculation.page.get(stage.key, new))
-            blank = np.isnan(figures).reshape(len(new), -1).all(axis=1)
-            is_complete &= not (blank & step.due(stage, values)).any()
-        worked_again = [
-            s.key for s in problem.stages if s.replaces or s.key not in step.on_the_sheet
-        ]
-        past = (*calculation.blank_steps, BlankStep(values.without(worked_again), written))
-        before = {part: calculation.page.get(part, values[part]) for part in state}
+            before[part] = calculation.page.get(part, values[part])
+            written[part] = Figures(step, stage, new.shape).values
+            blank, stays = np.isnan(written[part]), np.where(new == values[part], before[part], new)
+            page[part] = np.where(blank, stays, calculation.page.get(stage.key, new))
+            is_complete &= not any(blank.reshape(len(new), -1).all(1) & due_units(stage, values))
+        unwritten = [s.key for s in problem.stages if s.replaces or s.key not in step.on_the_sheet]
+        past = (*calculation.blank_steps, BlankStep(values.without(unwritten), written))
         earlier = (before, *calculation.earlier)
         return replace(
             calculation,
@@ -139,6 +116,18 @@ class Judge:
         )
 
 
+def _listed_steps(problem: Problem, sheet: Sheet, marking: bool) -> dict[int, dict[Place, Figure]]:
+    """The steps that get cells, with their figures. What nobody asked for is not marked."""
+    most = min(STEPS_BY_HAND if marking else LISTED_STEPS, LISTED_CELLS / cells_in_a_step(problem))
+    every_step = range(1, problem.steps + 1) if problem.steps <= most else ()
+    steps: dict[int, dict[Place, Figure]] = {number: {} for number in every_step}
+    unasked = {stage.column for stage in problem.stages if marking and stage.need == "unasked"}
+    for place, figure in sheet.figures.items():
+        if place.column not in unasked:
+            steps.setdefault(place.step, {})[place] = figure
+    return steps
+
+
 def _decimals(problem: Problem, sheet: Sheet) -> int:
     """The decimals asked for, or else those that the student writes weights with."""
     if problem.decimals is not None:
@@ -146,3 +135,26 @@ def _decimals(problem: Problem, sheet: Sheet) -> int:
     weights = [figure for place, figure in sheet.figures.items() if place.column[-1].isdigit()]
     typed = [figure.decimals for figure in weights or sheet.figures.values()]
     return min(max([FEWEST_DECIMALS, *typed]), MOST_DECIMALS)
+
+
+def _few_enough(calculations: list[Calculation], step: SheetStep) -> list[Calculation]:
+    """The likeliest: those that come first, or that lead nearest to the new weights written."""
+    clean, update = [c for c in calculations if c.clean], step.problem.state_stages[0]
+    if len(clean) > step.most_clean and update.key in step.on_the_sheet:
+        written = Figures(step, update, clean[0].values[update.key].shape).values
+        clean.sort(key=lambda c: np.nansum(np.abs(c.values[update.key] - written)))
+    kept = {*clean[: step.most_clean], *[c for c in calculations if not c.clean][:MOST_OTHERS]}
+    return [calculation for calculation in calculations if calculation in kept]
+
+
+def _merged(calculations: list[Calculation], all_clean: bool = False) -> list[Calculation]:
+    """Those in the same state, or else all the clean ones, as one that may carry what any may."""
+    found: dict[tuple, Calculation] = {}
+    for other in calculations:
+        parts = () if all_clean and other.clean else other.bounds
+        state = (other.values[part].tobytes() for part in parts)
+        key = (other.clean, other.lapsed, other.keeps, bool(other.convention), *state)
+        if (first := found.setdefault(key, other)) is not other:
+            bounds = {part: bound.hull(other.bounds[part]) for part, bound in first.bounds.items()}
+            found[key] = replace(first, bounds=bounds)
+    return list(found.values())

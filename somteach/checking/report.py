@@ -130,7 +130,7 @@ def check(
     judge = Judge(problem, sheet, marking)
     cells, skipped = with_marks(problem, judge.judged, marking)
     findings = {place: found for stage in judge.judged for place, found in stage.findings.items()}
-    cells = _with_recurring_mistakes(cells, findings, judge.diagnoser.familiar)
+    cells = _with_recurring_mistakes(cells, findings, judge.history.familiar)
     faults = [f"{str(p).capitalize()}: {f.fault}" for p, f in sheet.figures.items() if f.fault]
     blank = [(c.step, c.column) for c in cells if c.verdict == "blank" and c.counts > c.earns]
     if hint:  # even which cells are blank would show which unit wins

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from somteach.checking.figures import leeway
+from somteach.checking.figures import Figures, leeway
 from somteach.core.numbers import Array, fixed
 from somteach.models.mistake import LESSONS, Lesson
 
@@ -14,10 +14,7 @@ ARITHMETIC = {
         "Cut off digits",
         "Round instead: if the first digit that you drop is 5 or more, the one before it goes up.",
     ),
-    "too-few-decimals": Lesson(
-        "Rounded too far",
-        "Keep every decimal that is asked for.",
-    ),
+    "too-few-decimals": Lesson("Rounded too far", "Keep every decimal that is asked for."),
     "sign-lost": Lesson("Lost a sign", "A minus sign was lost or gained along this line."),
     "digits-swapped": Lesson("Swapped two digits", "The arithmetic is sound: check your copying."),
     "decimal-point": Lesson(
@@ -28,39 +25,26 @@ SHORTENED = {"truncated", "too-few-decimals"}
 LESSONS.update(ARITHMETIC)
 
 
-def truncated(values: Array, unit: Array | float) -> Array:
-    """The values with their digits past `unit` cut off."""
-    return np.trunc(values / unit * (1 + 1e-11)) * unit
-
-
-def slips(right: Array, written: float, decimals: int, typed_decimals: int) -> list[str]:
-    """The codes of the slips that turn one of the right values into the written one."""
-    unit = 10.0**-decimals
+def slips(right: Array, figures: Figures, index: int) -> list[str]:
+    """The codes of the slips that turn one of the right values into the figure at a flat index."""
+    written, unit = figures.values.flat[index], figures.unit.flat[index]
+    decimals, typed = int(figures.decimals.flat[index]), figures.typed_decimals.flat[index]
 
     def gives(values: Array, figure: Array | float, unit: float = unit) -> bool:
         return bool((np.abs(values - figure) <= leeway(figure, unit)).any())
 
-    is_short = 0 <= typed_decimals < decimals and written != 0
+    if 0 <= typed < decimals and written != 0 and gives(right, written, 10.0**-typed):
+        return ["too-few-decimals"]
+    text = fixed(written, decimals)
+    pairs = (i for i in range(len(text) - 1) if text[i : i + 2].isdigit())
+    swapped = (float(text[:i] + text[i + 1] + text[i] + text[i + 2 :]) for i in pairs)
     # A figure with one digit left would fit too many values.
     has_digits = abs(written) >= 9.5 * unit and right.any()
     shifted = has_digits and gives(right, written * 10.0 ** np.c_[[-2, -1, 1, 2]])
     found = {
-        "truncated": gives(truncated(right, unit), written, unit / 500),
-        "too-few-decimals": is_short and gives(right, written, 10.0**-typed_decimals),
+        "truncated": gives(np.trunc(right / unit * (1 + 1e-11)) * unit, written, unit / 500),
         "sign-lost": gives(-right, written),
-        "digits-swapped": any(gives(right, swapped) for swapped in _swaps(written, decimals)),
+        "digits-swapped": any(gives(right, figure) for figure in swapped),
         "decimal-point": shifted or (written != 0 and gives(right / 10, written, unit / 10)),
     }
-    if found["too-few-decimals"]:
-        return ["too-few-decimals"]
     return [code for code, fits in found.items() if fits]
-
-
-def _swaps(value: float, decimals: int) -> list[float]:
-    """The figure with each two neighboring digits exchanged."""
-    text = fixed(value, decimals)
-    return [
-        float(text[:i] + text[i + 1] + text[i] + text[i + 2 :])
-        for i in range(len(text) - 1)
-        if text[i : i + 2].isdigit()
-    ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from somteach.checking.figures import asked_decimals
+from somteach.checking.figures import asked_decimals, due_units, for_each_figure
 from somteach.core.distances import NO_WINNER
 from somteach.core.numbers import fixed, index_of, ordinal, trimmed
 from somteach.files.writing import Cell
@@ -29,17 +29,10 @@ def due_figures(
                     if unit != NO_WINNER:
                         figures[Place(step.number, ordinal(unit), "winner", sample)] = ordinal(unit)
                 continue
-            is_all_due = not stage.due or (every_share and stage.need == "optional")
-            due = (
-                np.ones(problem.units, bool)
-                if is_all_due or not stage.due
-                else values.call(stage.due)
-            )
-            due = np.broadcast_to(due[..., None] if stage.shape == "vector" else due, result.shape)
-            found = zip(
-                places_of(stage, step.number, result.shape), result.flat, due.flat, strict=True
-            )
-            figures |= {place: float(value) for place, value, is_due in found if is_due}
+            due = for_each_figure(due_units(stage, values), stage, result.shape)
+            due = due | (every_share and stage.need == "optional")
+            places = places_of(stage, step.number, result.shape)
+            figures |= {places[index]: result.item(index) for index in np.flatnonzero(due)}
     return figures
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import combinations, count, islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -46,12 +46,12 @@ def since_the_winner(stages: Sequence[Stage], stage: Stage) -> list[Stage]:
 class Trials:
     """A stage's mistakes, tried only when they are asked for."""
 
-    def __init__(self, stage: Stage, right: Outcome, figures: Figures, wrong: Array) -> None:
-        self.stage, self.calculation, self.figures = stage, right.calculation, figures
-        self.right, self.wrong = right.value, wrong
+    def __init__(self, right: Outcome, figures: Figures, wrong: Array) -> None:
+        self.calculation, self.stage, self.right, ways = right
+        self.figures, self.wrong = figures, wrong
         calculation, stages = right.calculation, right.calculation.values.problem.stages
         self.blank = [s.key for s in stages if s.key not in calculation.values.on_the_sheet]
-        recent = since_the_winner(stages, stage)
+        recent = since_the_winner(stages, self.stage)
         self.catalog = list(dict.fromkeys(m for other in recent for m in other.mistakes))
         # Students go on from the figures that they wrote, or from every digit.
         worked_again = [other.key for other in recent if other.key in self.blank]
@@ -59,12 +59,8 @@ class Trials:
             start.without(worked_again).changed(written=figures.values, earlier=calculation.earlier)
             for start in dict.fromkeys([calculation.as_written, calculation.values])
         ]
-        self.spread = np.zeros(figures.values.shape)
-        if right.ways is not None:
-            far = np.maximum(
-                right.ways.high.max(-1) - right.value, right.value - right.ways.low.min(-1)
-            )
-            self.spread = far.max(axis=-1, keepdims=True)
+        reach = np.abs(np.array(ways) - self.right[..., None]).max(axis=(0, -1)) if ways else [0]
+        self.spread = np.max(reach, axis=-1, keepdims=True)  # how far rounding moves each line
 
     def _tried(self, ways: Iterable[tuple[tuple[Mistake, ...], StepValues]]) -> list[Trial]:
         """Those that come near a wrong figure."""
@@ -84,25 +80,17 @@ class Trials:
 
     def singles(self, catalog: Iterable[Mistake]) -> list[Trial]:
         """Each of these mistakes, in every way."""
-        return self._tried(
-            ((mistake,), way)
-            for mistake in catalog
-            for start in self.starts
-            for way in mistake.ways(start)
-        )
+        ways = (((m,), way) for m in catalog for start in self.starts for way in m.ways(start))
+        return self._tried(ways)
 
     @cached_property
     def pairs(self) -> list[Trial]:
         """Two mistakes at once, each in its first two ways."""
         start, key = self.starts[0], self.stage.key
         firsts = {
-            mistake: [
-                way
-                for way in islice(mistake.ways(start), 2)
-                if not np.array_equal(way[key], start[key])
-            ]
-            for mistake in self.catalog
-            if mistake.code not in _NEVER_IN_PAIRS
+            m: [way for way in islice(m.ways(start), 2) if (way[key] != start[key]).any()]
+            for m in self.catalog
+            if m.code not in _NEVER_IN_PAIRS
         }
         return self._tried(
             ((first, second), _with_notes(once, twice))
@@ -125,7 +113,7 @@ class Trials:
         """This step's values, for each way of following the habit."""
         blank, past = np.full((), np.nan), self.calculation.blank_steps
         ways = len(list(habit.ways(past[0].values.changed(written=blank))))
-        for way in islice(count(), ways):
+        for way in range(ways):
             state: dict[str, Array] = {}
             for values, written in past:
                 values = values.changed(written=blank, **state)

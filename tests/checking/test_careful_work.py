@@ -1,6 +1,7 @@
 """Whoever keeps a guard digit is never faulted, at any scale; and the checker is still sharp."""
 
 import random
+from itertools import permutations
 
 import pytest
 import rounding_students as rounding
@@ -21,6 +22,29 @@ def test_no_sheet_with_a_guard_digit_is_faulted(block):
 @pytest.mark.parametrize("seed", [3320, 5103, 5599, 5828, 7742, 14226, 15622, 19681, 20988])
 def test_nor_are_the_rare_ones_with_many_close_calls_or_an_awkward_share(seed):
     assert not is_faulted(*careful_sheet(seed))
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        *(33160, 34695, 36116, 18152, 20934, 29977),  # a window on distances that round to 0
+        *(17033, 28366),  # a batch step in which any unit may win any sample
+        23447,  # an exact tie in an unwritten step, which rounding parts
+        32853,  # last weights that hardly moved
+    ],
+)
+def test_nor_are_those_whose_choices_the_precision_leaves_open(seed):
+    assert not is_faulted(*careful_sheet(seed))
+
+
+def test_every_order_that_overlapping_distances_allow_is_followed():
+    weights = [[0.011], [0.012], [0.013], [0.014], [0.9]]
+    problem = st.Problem(
+        model="neural-gas", samples=[0], weights=weights, rate=0.5, radius=1, decimals=2
+    )
+    for shares in permutations([1, 0.37, 0.14, 0.05]):
+        assert st.check(problem, {1: {"h": [*shares, 0.02]}}).ok
+    assert not st.check(problem, {1: {"h": [1, 0.37, 0.14, 0.02, 0.05]}}).ok
 
 
 def gaussian(low, high, decimals):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from somteach.checking.bounds import Interval
-from somteach.checking.calculation import Calculation, choices
+from somteach.checking.close_calls import choices
 from somteach.checking.figures import asked_decimals
 from somteach.core.distances import NO_WINNER
 from somteach.core.network import moved_units
@@ -72,14 +72,10 @@ def profile(template: Problem, samples: Array, state: State, margin: float) -> P
 def has_close_call(values: StepValues, margin: float) -> bool:
     """Whether any choice, such as a rank or a window, would change with the scores so far off."""
     scores, *later = values.problem.stages
-    exact = values[scores.key]
-    part = values.problem.state_stages[0].replaces
-    rough = {scores.key: exact, part: values[part]}
-    near = Calculation(
-        values, {k: Interval(v - margin / 2, v + margin / 2) for k, v in rough.items()}
-    )
+    keys = (scores.key, values.problem.state_stages[0].replaces)
+    bounds = {key: Interval(values[key] - margin / 2, values[key] + margin / 2) for key in keys}
     deciding = (s.function for s in later if s.decides and scores.key in parameters(s.function))
-    return any(len(choices(near, decide)) > 1 for decide in deciding)
+    return any(len(choices(decide, values, bounds)) > 1 for decide in deciding)
 
 
 def confusions(values: StepValues) -> set[tuple[str, str]]:
