@@ -20,7 +20,7 @@ import somteach as st
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from browser.lab import chromium, find_chromium, jupyter_lab
-from on_screen import click, pointer, spot
+from on_screen import click, send, spot
 
 PRESSES, WARM_UP = 40, 5
 SETUP = """
@@ -138,10 +138,11 @@ def processor_time(action: Callable[[Any], object], values: Iterable[Any]) -> st
 
 
 def drag_time(player: Any, start: Any) -> str:
-    sheet = pointer(player)
-    sheet.handle("grab", [spot(player, start)])
-    path = [[spot(player, (x, 0.5))] for x in np.linspace(0.2, 0.8, 30)]
-    return processor_time(lambda point: sheet.handle("drag", point), path)
+    path = [
+        spot(player, point) for point in [start, *((x, 0.5) for x in np.linspace(0.2, 0.8, 30))]
+    ]
+    send(player, path[:2], ended=False)
+    return processor_time(lambda n: send(player, path[: n + 1], n - 1, ended=False), range(2, 31))
 
 
 def inspector_times(rows: int) -> list[tuple[str, str]]:

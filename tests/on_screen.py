@@ -3,11 +3,9 @@
 import re
 
 import ipywidgets as widgets
-import numpy as np
 
 import somteach as st
 from somteach.views.widgets.controls import NumberControl
-from somteach.views.widgets.pointer import Pointer
 
 
 def parts(widget):
@@ -42,28 +40,24 @@ def made_by(code, **names):
     return names["problem"]
 
 
-def pointer(shown):
-    return next(part for part in parts(shown.widget) if isinstance(part, Pointer))
+def send(shown, path, seen=0, shift=False, ended=True):
+    """What the browser sends for a click, which has one point, or for a drag so far."""
+    shown._on_pointer(path, seen, shift, ended)
 
 
 def spot(shown, point, panel=0):
     """Where a point of a panel is, in shares of the picture."""
-    figure = pointer(shown)._figure
+    figure = shown._figure
     return (figure.axes[panel].transData.transform(point) / figure.bbox.size).tolist()
 
 
 def click(shown, point, panel=0, shift=False):
-    pointer(shown).handle("click", [spot(shown, point, panel)], shift)
+    send(shown, [spot(shown, point, panel)], shift=shift)
 
 
-def drag(shown, *points, panel=0):
-    first, *rest = (spot(shown, np.array(point), panel) for point in points)
-    pointer(shown).handle("grab", [first])
-    for each in rest:
-        pointer(shown).handle("drag", [each])
-    pointer(shown).handle("drop")
-
-
-def press(shown, *keys, shift=False):
-    for key in keys:
-        pointer(shown).handle("key", key=key, shift=shift)
+def drag(shown, *points, panel=0, shift=False):
+    path, seen = [spot(shown, point, panel) for point in points], 0
+    for length in range(2, len(path) + 1):
+        send(shown, path[:length], seen, shift, ended=False)
+        seen = length - 1
+    send(shown, path, seen, shift)

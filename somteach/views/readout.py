@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from somteach.core.numbers import ordinal
+from somteach.core.numbers import ordinal, trimmed
 from somteach.explain import html
 from somteach.explain.blocks import Block, Line, Lines, Text
 from somteach.explain.templates import render_page
@@ -39,7 +39,7 @@ class Readout:
             tiles["winner"] = "?"
         if step.problem.kind.grows_to:
             tiles["units"] = f"{len(scene.weights):,}"
-        for name, now in settings_of(step).items():
+        for name, now in _settings_of(step).items():
             tiles[name], schedule = setting_text(now), self.schedules[name]
             if np.ptp(schedule):
                 top = max(schedule.max(), now)
@@ -54,7 +54,20 @@ class Readout:
         return summary + (html.body(blocks) if blocks else "")
 
 
-def settings_of(step: Step) -> dict[str, float]:
+def in_words(step: Step, length: int) -> str:
+    """A step in words that are the same on every machine, as a large map's last digits are not."""
+    facts = [f"step {step.number:,} of {length:,}"]
+    facts += [f"{name} {setting_text(value)}" for name, value in _settings_of(step).items()]
+    if isinstance(step.winner, int):
+        facts.append(f"unit {ordinal(step.winner)} wins")
+    if step.after.size <= 24 and np.abs(step.after).max() < 1e4:
+        name = "activations" if step.after.ndim == 1 else "weights"
+        rows = (" ".join(trimmed(value, 4) for value in row) for row in np.atleast_2d(step.after))
+        facts.append(f"{name} [{'; '.join(rows)}]")
+    return ", ".join(facts)
+
+
+def _settings_of(step: Step) -> dict[str, float]:
     """The step's learning rate and radius, if it has them."""
     both = {"learning rate": step.rate, "radius": step.radius}
     return {name: value for name, value in both.items() if value is not None}

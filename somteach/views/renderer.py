@@ -17,6 +17,7 @@ from somteach.views.drawing.scene import Scene, Source
 from somteach.views.pictures.catalog import layers_for
 
 SIZES = {1: (4.0, 4.0), 2: (7.6, 3.9)}  # in inches, for so many panels
+FINE_DPI = 200  # twice what most screens show
 
 
 class Background:

@@ -5,8 +5,9 @@ import somteach as st
 # The second widget repeats the style sheet, which must not upset the first.
 TWO_CARDS = """
 import somteach as st
-from somteach.views.widgets.widget import card
-display(st.explore(st.examples.fausett()), card())
+second = st.explore(st.examples.fausett())
+second.widget.children = second.widget.children[:1]
+display(st.explore(st.examples.fausett()), second)
 """
 
 
@@ -88,11 +89,13 @@ def test_the_playground_reruns_and_shows_its_errors(notebook, expect):
     unit = page.get_by_label("also work out unit")
     unit.fill("11, 1")
     unit.press("Enter")
-    expect(page.locator(".st-error")).to_contain_text("The row is '11', but must be from 1 to 10")
+    expect(page.locator(".st-message[role=alert]")).to_contain_text(
+        "The row is '11', but must be from 1 to 10"
+    )
     unit.fill("2, 3")
     unit.press("Enter")
     expect(page.locator(".st-right")).to_contain_text("d₁₃")
-    expect(page.locator(".st-error")).to_have_count(0)
+    expect(page.locator(".st-message[role=alert]")).to_have_count(0)
 
 
 def test_values_between_notches_are_shown_run_and_reset_as_they_are(notebook, expect):
@@ -117,7 +120,7 @@ def test_what_is_typed_runs(notebook, expect):
         expect(page.locator(".st-right")).to_contain_text(f"0.8 + {value} × (1 − 0.8)")
         expect(box(page, "learning rate")).to_have_value(value)
     type_in(page, "learning rate", "3")
-    expect(page.locator(".st-error")).to_contain_text("must be from 0 to 1")
+    expect(page.locator(".st-message[role=alert]")).to_contain_text("must be from 0 to 1")
     expect(box(page, "learning rate")).to_have_value("0.0625")
 
     box(page, "radius").fill("12,25")  # beyond the slider, and a click in place of Enter

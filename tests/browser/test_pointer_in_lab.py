@@ -1,5 +1,7 @@
 """Places are in shares of a picture, from its top left corner."""
 
+import re
+
 SAMPLE_1, UNIT_1, UNIT_3 = (0.9, 0.17), (0.27, 0.56), (0.74, 0.43)  # of the neighbors example
 EXPLORER = "import somteach as st\nshown = st.explore(st.examples.neighbors())\nshown"
 
@@ -59,12 +61,19 @@ def test_a_finger_drags_a_weight(notebook, expect):
 def test_the_keys_pick_drag_and_reveal(notebook, expect):
     page = notebook(EXPLORER, "1")
     numbers, sheet = page.locator(".st-right"), page.get_by_role("application")
-    for key in ("ArrowLeft", "Space"):
+    expect(numbers).to_contain_text("Unit 4 wins")
+    for key in [*["ArrowLeft"] * 8, "Space"]:
         sheet.press(key)
     expect(numbers.locator(".warning").first).to_contain_text("(0.8 − 0.4)²")
     page.keyboard.press("Shift+ArrowDown")
-    expect(numbers.locator(".warning").first).to_contain_text("(0.8 − 0.38)²")
+    expect(numbers.locator(".warning").first).to_contain_text(re.compile(r"0.8 − 0.3[78]\)"))
+    page.keyboard.press("Shift+ArrowDown")
+    expect(numbers.locator(".warning").first).to_contain_text(re.compile(r"0.8 − 0.3[3-6]\)"))
     expect(sheet).to_be_focused()
+    page.get_by_role("button", name="Reset").press("Enter")
+    expect(numbers.locator(".warning").first).to_contain_text("(0.8 − 0.4)²")
+    sheet.press("Shift+ArrowUp")  # a new drag, and not more of the last
+    expect(numbers.locator(".warning").first).to_contain_text(re.compile(r"0.8 − 0.4[23]\)"))
 
     page.get_by_role("button", name="In parts").press("Enter")
     expect(numbers).not_to_contain_text("d₁")
@@ -97,6 +106,11 @@ def test_the_inspector_selects_units_and_clusters(notebook, expect):
     drag(page, (0.03, 0.09), (0.03, 0.45))
     expect(status).to_contain_text("6 units")
     assert in_python(page, "shown.units.tolist()") == "[0, 6, 12, 18, 24, 30]"
+    page.keyboard.press("Space")
+    expect(status).to_contain_text("Unit 31:")
+    for _ in range(5):
+        page.keyboard.press("Shift+ArrowRight")
+    expect(status).to_contain_text("2 units")
     page.get_by_label("cluster").select_option("2")
     expect(status).to_contain_text("Cluster 2")
     expect(status).to_contain_text(f"{in_python(page, 'len(shown.rows)')} of 150 rows")

@@ -13,8 +13,8 @@ from somteach.datasets.examples import EXAMPLES
 from somteach.runs.loading import from_toml
 from somteach.views.rescaling import changed_keys
 from somteach.views.widgets import player
+from somteach.views.widgets.card import VIEW, Card
 from somteach.views.widgets.playground import PRESETS
-from somteach.views.widgets.widget import VIEW, Messages
 
 
 def sheet(**keys):
@@ -197,7 +197,7 @@ def test_an_unexpected_error_shows_in_the_widget(monkeypatch):
 
 def test_only_a_long_run_says_that_it_is_working(monkeypatch):
     said = []
-    monkeypatch.setattr(Messages, "busy", lambda _, text: said.append(text))
+    monkeypatch.setattr(Card, "_say", lambda _, text, role="": text and said.append(text))
     st.explore(sheet())
     st.explore(sheet(steps=5000))
     assert said == ["Working: running 5,000 steps…"]

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from on_screen import click, described, drag, markup, picture, press, shown
+from on_screen import click, described, drag, markup, picture, shown
 
 import somteach as st
 from somteach.core.data import Data
@@ -46,14 +46,8 @@ def test_shift_adds_and_removes_and_a_quick_drag_skips_no_cell(inspector):
     assert inspector.units.tolist() == [0, 12]
     drag(inspector, (0, 1), (4, 1), panel=2)
     assert inspector.units.tolist() == [5, 6, 7, 8, 9]
-
-
-def test_the_keys_select(inspector):
-    click(inspector, (0, 0))
-    press(inspector, "ArrowDown", "ArrowRight", " ")
-    assert inspector.units.tolist() == [6]
-    press(inspector, "ArrowRight", "ArrowDown", shift=True)
-    assert inspector.units.tolist() == [6, 7, 12]
+    drag(inspector, (0, 2), (0, 3), shift=True)
+    assert inspector.units.tolist() == [5, 6, 7, 8, 9, 10, 15]
 
 
 def test_a_cluster_shows_its_classes_and_how_it_differs(inspector):

@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from on_screen import click, described, drag, made_by, markup, picture, pointer, press, shown
+from on_screen import click, described, drag, made_by, markup, picture, shown
 from PIL import Image
 
 import somteach as st
@@ -101,20 +101,6 @@ def test_a_projection_cannot_be_dragged():
     assert "Drag a" not in shown(explorer)
 
 
-def test_the_keys_pick_and_drag():
-    explorer = st.explore(st.examples.neighbors())
-    press(explorer, "ArrowLeft", " ")
-    assert highlighted(explorer) == ["d₁", "h₁"]
-    press(explorer, *["ArrowUp"] * 5, shift=True)
-    x, y = explorer.problem.weights[0]
-    assert (x, y) == (0.2, round(y, 2))
-    assert 0.5 < y < 0.6
-    pointer(explorer).handle("leave")
-    explorer.reset()
-    press(explorer, "ArrowUp", shift=True)  # the cursor holds nothing now
-    assert explorer.problem == st.examples.neighbors()
-
-
 def test_strokes_in_the_playground_become_its_samples():
     playground = st.playground(steps=200, size=4)
     drag(playground, (0.1, 0.1), (0.9, 0.1))
@@ -136,10 +122,9 @@ def test_strokes_in_the_playground_become_its_samples():
 
 
 @pytest.mark.parametrize("start", ["random", "samples", "pca"])
-def test_the_keys_draw_on_a_blank_page_whatever_the_start(start):
+def test_a_short_stroke_draws_on_a_blank_page_whatever_the_start(start):
     playground = st.playground(steps=100, size=3, start=start)
     described(playground)["Draw"].click()
-    press(playground, "ArrowDown", "ArrowDown")
-    press(playground, *["ArrowRight"] * 4, shift=True)
+    drag(playground, (0.5, 0.4), (0.55, 0.4), (0.6, 0.4))
     assert playground.error == ""
     assert 10 < len(playground.problem.samples) < 50

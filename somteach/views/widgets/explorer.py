@@ -4,25 +4,24 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from somteach.core import limits
 from somteach.core.errors import counted
 from somteach.core.neighborhoods import NEIGHBORHOODS
+from somteach.core.numbers import Array, ordinal
 from somteach.core.settings import share
 from somteach.explain.tables import hand_sized
-from somteach.runs.keys import MODEL_KEYS
 from somteach.runs.problem import Problem, problem_and_length
 from somteach.runs.trace import Trace
+from somteach.views.drawing.viewport import shown_samples
 from somteach.views.rescaling import changed_keys, peak
-from somteach.views.widgets.controls import (
-    NumberControl,
-    ProblemForm,
-    Values,
-    chosen_controls,
-    menu,
-)
-from somteach.views.widgets.dragging import moving
-from somteach.views.widgets.player import Player
-from somteach.views.widgets.problem_code import code_for
+from somteach.views.widgets.card import heading
+from somteach.views.widgets.controls import NumberControl, chosen_controls, menu
+from somteach.views.widgets.player import Player, Values
+from somteach.views.widgets.problem_code import assignment
+
+TYPED_NUMBERS = 200  # a problem with more than this is too long to copy as code
 
 
 def explore(
@@ -67,42 +66,92 @@ def explore(
     >>> explorer.step.number, explorer.step.rate
     (2, 0.6)
     """
-    problem, _ = problem_and_length(source)
-    trace = source if isinstance(source, Trace) else None
-
-    def settings(values: Values) -> dict[str, Any]:
-        return changed_keys(problem, {key: values[key] for key in form.controls})
-
-    def changed(values: Values) -> Problem:
-        changes = settings(values)
-        for (key, row), vector in dict(values["edits"]).items():
-            changes.setdefault(key, getattr(problem, key).copy())[row] = vector
-        return problem.replace(**changes) if changes else problem
-
-    layout = str(problem.grid) if problem.takes("lattice") else counted(problem.units, "unit")
-    if problem.kind.grows_to:
-        layout = f"up to {counted(problem.most_units, 'unit')}"
-    title = problem.title or problem.kind.title
-    facts = [layout] if problem.kind.title in title else [problem.kind.title, layout]
-    form = ProblemForm(
-        title=title,
-        subtitle=" · ".join([*facts, counted(len(problem.samples), "sample")]),
-        controls=_controls(problem),
-        problem=changed,
-        code=lambda values: code_for(changed(values), settings(values), dict(values["edits"])),
-        drag=lambda values: moving(values["edits"]),
-    )
-    names = ["step", "parts", *form.controls, "picture", "unit", "code"]
+    explorer = Explorer(source, arithmetic)
     if controls is None:
-        picks_a_unit = arithmetic and not hand_sized(problem)
-        controls = [name for name in names if name != "unit" or picks_a_unit]
-    return Player(form, chosen_controls(controls, names), trace, step, picture, arithmetic, parts)
+        picks_a_unit = arithmetic and not hand_sized(explorer.problem)
+        controls = [name for name in explorer.controls if name != "unit" or picks_a_unit]
+    shown = chosen_controls(controls, explorer.controls)
+    return explorer.begin(
+        shown, [_heading(explorer.problem)], step=step, picture=picture, parts=parts
+    )
 
 
-def _controls(problem: Problem) -> dict[str, Any]:
+class Explorer(Player):
+    """Its edits are the dragged vectors, by key and row: {("samples", 0): [1, 2]}."""
+
+    _drag_hint = "Drag a sample, or a unit to move its starting weight."
+
+    def __init__(self, source: Problem | Trace, arithmetic: bool) -> None:
+        self._original = problem = problem_and_length(source)[0]
+        given = source if isinstance(source, Trace) else None
+        super().__init__(problem.title or problem.kind.title, _settings(problem), arithmetic, given)
+
+    def _changed_keys(self, values: Values) -> dict[str, Any]:
+        return changed_keys(self._original, {key: values[key] for key in self._settings})
+
+    def _problem(self, values: Values) -> Problem:
+        changes = self._changed_keys(values)
+        for (key, row), vector in dict(values["edits"]).items():
+            changes.setdefault(key, getattr(self._original, key).copy())[row] = vector
+        return self._original.replace(**changes) if changes else self._original
+
+    @property
+    def code(self) -> str:
+        """A small problem in full; for a large one, the changes that make it from the original."""
+        problem, moved = self.problem, dict(self._shown_values["edits"])
+        if problem.samples.size + problem.weights.size <= TYPED_NUMBERS:
+            samples = np.where(np.isnan(problem.samples), np.array(None), problem.samples)
+            return assignment("st.Problem", problem.to_dict() | {"samples": samples})
+        copied, changes = {key: key for key, _ in moved}, self._changed_keys(self._shown_values)
+        lines = [f"{key} = problem.{key}.copy()" for key in copied]
+        lines += [f"{key}[{row}] = {vector}" for (key, row), vector in moved.items()]
+        return "\n".join([*lines, assignment("problem.replace", changes, **copied)])
+
+    def _handle_at(self, point: Array) -> tuple[str, int] | None:
+        """The key and row of a sample, or of a unit where it is, was or started."""
+        problem, scene = self.problem, self._renderer.scene
+        handles = [
+            ("weights", unit, place)
+            for weights in (scene.weights, scene.competing)
+            for unit, place in enumerate(weights[: problem.units])  # a unit added has no start
+        ]
+        if scene.picked is not None and scene.picked < problem.units:
+            handles.append(("weights", scene.picked, problem.weights[scene.picked]))
+        handles += [("samples", row, problem.samples[row]) for row in shown_samples(problem)]
+        nearest = self._nearest(self._figure.axes[0], [place for *_, place in handles], point)
+        return None if nearest is None else handles[nearest][:2]
+
+    def _edited(self, path: Array, is_new: bool) -> Any:
+        """What is held goes as far as the pointer, in round steps, and stays in the picture."""
+        if is_new:
+            self._held, self._before_drag = self._handle_at(path[0]), self.problem
+        if self._held is None:
+            return self._edits
+        key, row = self._held
+        if key == "weights":
+            self.controls["unit"].value = str(ordinal(row))
+        was, (low, high) = getattr(self._before_drag, key)[row], self._renderer.view.bounds
+        notch = 10 ** np.floor(np.log10((high - low) / 50))
+        wanted = (was + path[-1] - path[0]).clip(low + notch, high - notch)
+        now = was + np.round((wanted - was) / notch) * notch
+        digits = 10 - np.log10(notch).round().astype(int)  # so that 0.2 + 0.1 is 0.3
+        return dict(self._edits) | {(key, row): list(map(round, now.tolist(), digits.tolist()))}
+
+
+def _heading(problem: Problem) -> Any:
+    kind, title = problem.kind, problem.title or problem.kind.title
+    layout = str(problem.grid) if problem.takes("lattice") else counted(problem.most_units, "unit")
+    facts = [
+        f"up to {layout}" if kind.grows_to else layout,
+        counted(len(problem.samples), "sample"),
+    ]
+    return heading(title, " · ".join(facts if kind.title in title else [kind.title, *facts]))
+
+
+def _settings(problem: Problem) -> dict[str, Any]:
     """A control for each setting that the problem's model has, by the setting's key."""
-    keys, made = set(filter(problem.takes, MODEL_KEYS)), dict[str, Any]()
-    if "rate" in keys:
+    made: dict[str, Any] = {}
+    if problem.takes("rate"):
         rate = peak(problem, "rate")
         # A rate that is no share of the way to a sample has no bound, and no usual size.
         bounded = problem.kind.has_prototypes
@@ -110,13 +159,13 @@ def _controls(problem: Problem) -> dict[str, Any]:
         notch = top / (100 if bounded and not 0 < rate < 0.05 else 1000)
         high = 1 if bounded else limits.MAGNITUDE
         made["rate"] = NumberControl("learning rate", rate, 0, high, notch, top)
-    if "radius" in keys:
+    if problem.takes("radius"):
         radius = peak(problem, "radius")
         top = max(math.ceil(1.5 * radius), min(max(problem.shape), 30), 3)
         made["radius"] = NumberControl("radius", radius, 0, limits.MAGNITUDE, 0.1, top)
-    if "neighborhood" in keys and "radius" in keys:
+    if "radius" in made and problem.takes("neighborhood"):
         # Without a rate the new weights are means, in which a negative h has no place.
-        shapes = [name for name in NEIGHBORHOODS if "rate" in keys or name != "mexican-hat"]
+        shapes = [name for name in NEIGHBORHOODS if "rate" in made or name != "mexican-hat"]
         made["neighborhood"] = menu("neighborhood", shapes, problem.neighborhood)
     for key in problem.kind.own_keys:
         if key.read is share and (value := getattr(problem, key.name)) is not None:

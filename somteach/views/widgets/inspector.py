@@ -15,11 +15,10 @@ from somteach.explain.templates import render_page
 from somteach.runs.trace import Trace
 from somteach.views import style
 from somteach.views.drawing.arguments import Features, feature_indices
-from somteach.views.drawing.cells import CellLayout, map_cells, outline
+from somteach.views.drawing.cells import map_cells, outline
 from somteach.views.pictures import map_samples, map_weights
-from somteach.views.renderer import Background, encoded, image_of
-from somteach.views.widgets import widget as ui
-from somteach.views.widgets.pointer import Follow, Pointer
+from somteach.views.renderer import Background, image_of
+from somteach.views.widgets.card import Card, button, heading, row
 
 MOST_PLANES, MOST_ROWS, MOST_COLUMNS = 6, 50, 8
 HINT = "Click a unit. Shift-click or drag to select several."
@@ -56,7 +55,7 @@ def inspect(trace: Trace, features: Features = None, clusters: int | None = None
     return Inspector(trace, features, clusters)
 
 
-class Inspector:
+class Inspector(Card):
     """A map on screen, with some of its units selected.
 
     Attributes
@@ -70,28 +69,32 @@ class Inspector:
     """
 
     def __init__(self, trace: Trace, features: Features, clusters: int | None) -> None:
-        self.trace, self._cells = trace, map_cells(trace)
+        problem, cells = trace.problem, map_cells(trace)
+        self.trace, self._cells = trace, cells
         self._cluster_of = maps.unit_clusters(trace, clusters)
-        self._chosen: Array = np.zeros(trace.problem.units, dtype=bool)
-        self._table = maps.rows(trace, np.arange(trace.problem.units))
+        self._table = maps.rows(trace, np.arange(problem.units))
         self._labels = np.array(self._table.labels or (), dtype=object)
-        self._figure = _figure(trace, self._cells, features, self._cluster_of)
-        self._background = Background(self._figure)
-        centers = [ax.transData.transform(self._cells.centers) for ax in self._figure.axes]
-        self._centers = np.vstack(centers)
-        self._pointer = Pointer(self._figure, lambda: self._centers, self._click, self._grab)
-        self._details, self._messages = widgets.HTML(), ui.Messages()
+
+        planes = map_weights.most_varied(trace, MOST_PLANES)
+        if features is not None:
+            planes = feature_indices(features, problem.feature_names)
+        panels = map_weights.planes(trace, planes, first=["U-matrix", "Hits"])
+        panels.figure.set_dpi(140)
+        map_weights.draw_ridges(panels[0], cells, maps.u_matrix(trace))
+        map_samples.draw_borders(panels[0], cells, self._cluster_of, over=True)
+        map_samples.draw_hits(panels[1], cells, maps.hits(trace), over=False)
+        super().__init__(panels.figure)
+        self._background, self._details = Background(panels.figure), widgets.HTML()
 
         found = range(1, self._cluster_of.max() + 2)
-        self._cluster = widgets.Dropdown(options=found, value=None, description="cluster")
-        self._cluster.observe(self._on_cluster, "value")
-        facts = f"{trace.problem.grid} · {counted(len(self._table), 'row')}"
+        self._menu = widgets.Dropdown(options=found, value=None, description="cluster")
+        self._menu.observe(self._on_menu, "value")
+        facts = f"{problem.grid} · {counted(len(self._table), 'row')}"
         if len(found) == 1 and clusters is None:
             facts += " · no clear clusters"
-        heading = ui.heading(trace.problem.title or "Map", facts)
-        menu = [self._cluster] if len(found) > 1 else []
-        top = ui.row(heading, *menu, ui.button("Clear", self.select))
-        self.widget = ui.card(top, self._messages.widget, self._pointer.widget, self._details)
+        menu = [self._menu] if len(found) > 1 else []
+        top = row(heading(problem.title or "Map", facts), *menu, button("Clear", self.select))
+        self.widget.children += (top, self._message, self._picture, self._hint, self._details)
         self.select()
 
     @property
@@ -117,67 +120,56 @@ class Inspector:
         >>> inspector.units.tolist(), inspector.rows.rows
         ([2], (4, 5))
         """
-        chosen = np.zeros_like(self._chosen)
-        for number in np.ravel(units).tolist():
-            chosen[index_of(whole("Each unit", number, 1, len(chosen)))] = True
+        count = len(self._cluster_of)
+        indices = [index_of(whole("Each unit", n, 1, count)) for n in np.ravel(units).tolist()]
         if cluster is not None:
-            index = index_of(whole("cluster", cluster, 1, len(self._cluster.options)))
-            chosen |= self._cluster_of == index
-        self._show(chosen)
+            index = index_of(whole("cluster", cluster, 1, len(self._menu.options)))
+            indices += np.flatnonzero(self._cluster_of == index).tolist()
+        self._choose(set(indices))
 
-    def _on_cluster(self, change: Any) -> None:
-        if change.new not in (None, self._selected_cluster()):
+    def _on_menu(self, change: Any) -> None:
+        if not self._is_updating:
             self.select(cluster=change.new)
 
-    def _selected_cluster(self) -> int | None:
-        """The number of the cluster that the selection is the whole of."""
-        index = self._cluster_of[self._chosen.argmax()]
-        return int(ordinal(index)) if (self._chosen == (self._cluster_of == index)).all() else None
-
-    def _under(self, points: Array) -> Array:
-        """For each unit, whether any of these points is on its cell, in any panel."""
-        under = np.zeros_like(self._chosen)
-        for ax in self._figure.axes:
-            inside = points[((ax.bbox.min < points) & (points < ax.bbox.max)).all(axis=1)]
-            for point in ax.transData.inverted().transform(inside):
-                under[np.linalg.norm(self._cells.centers - point, axis=1).argmin()] = True
-        return under
+    def _under(self, points: Array) -> set[int]:
+        """The units whose cells these points are on, in any panel."""
+        return {
+            int(np.linalg.norm(self._cells.centers - point, axis=1).argmin())
+            for ax in self._figure.axes
+            for point in ax.transData.inverted().transform(points)
+            if ax.viewLim.contains(*point)
+        }
 
     def _click(self, point: Array, shift: bool) -> None:
         under = self._under(point[None])
-        self._show(self._chosen ^ under if shift else under)
+        self._choose(under ^ set(self.units) if shift else under)
 
-    def _grab(self, point: Array, shift: bool) -> Follow:
-        self._chosen, seen = self._chosen & shift, 1
+    def _drag(self, path: Array, seen: int, shift: bool) -> None:
+        """Add the cells between the points too, since a quick hand skips some."""
+        under = self._under(np.linspace(path[seen:-1], path[seen + 1 :], 8).reshape(-1, 2))
+        self._choose(under | set(self.units) if seen or shift else under)
 
-        def follow(points: Array, ended: bool) -> None:
-            """Add the cells between the points too, since a quick hand skips some."""
-            nonlocal seen
-            between = np.linspace(points[seen - 1 : -1], points[seen:], 8)
-            seen = len(points)
-            self._show(self._chosen | self._under(between.reshape(-1, 2)))
-
-        return follow
-
-    def _show(self, chosen: Array) -> None:
-        self._chosen, self.units = chosen, np.flatnonzero(chosen)
-        with self._messages.catching():
+    def _choose(self, units: set[int]) -> None:
+        self.units = np.array(sorted(units), dtype=int)
+        chosen = np.isin(np.arange(len(self._cluster_of)), self.units)
+        with self._updating():
             self.profile = maps.profile(self.trace, chosen)
             self.members = self.profile.members
-            self._cluster.value = self._selected_cluster()
+            cluster = self._cluster_of[chosen.argmax()]
+            is_whole = (chosen == (self._cluster_of == cluster)).all()
+            self._menu.value = int(ordinal(cluster)) if is_whole else None
             with self._background.drawn_over():
                 for ax in self._figure.axes:
                     outline(ax, self._cells, chosen, style.PAPER, 4)
                     outline(ax, self._cells, chosen, style.SAMPLE, 2.2)
-            self._pointer.show(image_of(self._figure), HINT, drags=True)
-            self._details.value = self._html() if chosen.any() else ""
+            self._show(self._still(), HINT, drags=True)
+            self._details.value = self._html() if units else ""
 
     def _html(self) -> str:
-        labels = self._labels[self.members] if len(self._labels) else ()
         return render_page(
             "selection.html",
             title=self._in_words(),
-            classes=Counter(labels).most_common(),
+            classes=Counter(self._labels[self.members] if self._labels.size else ()).most_common(),
             profile=self.profile,
             telling=np.argsort(-np.abs(self.profile.differences), kind="stable"),
             rows=self._table.take(self.members[:MOST_ROWS]),
@@ -188,25 +180,12 @@ class Inspector:
         units = counted(len(self.units), "unit")
         if len(self.units) == 1:
             units = f"Unit {ordinal(self.units[0])}"
-        elif self._cluster.value:
-            units = f"Cluster {self._cluster.value}, {units}"
+        elif self._menu.value:
+            units = f"Cluster {self._menu.value}, {units}"
         return f"{units}: {len(self.members):,} of {counted(len(self._table), 'row')}"
+
+    def _still(self) -> Any:
+        return image_of(self._figure)
 
     def __repr__(self) -> str:
         return f"<Inspector: {self._in_words()}>"
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return ui.mimebundle(self.widget, repr(self), encoded(image_of(self._figure), "png"))
-
-
-def _figure(trace: Trace, cells: CellLayout, features: Features, cluster_of: Array) -> Any:
-    names = trace.problem.feature_names
-    planes = map_weights.most_varied(trace, MOST_PLANES)
-    if features is not None:
-        planes = feature_indices(features, names)
-    panels = map_weights.planes(trace, planes, first=["U-matrix", "Hits"])
-    panels.figure.set_dpi(140)
-    map_weights.draw_ridges(panels[0], cells, maps.u_matrix(trace))
-    map_samples.draw_borders(panels[0], cells, cluster_of, over=True)
-    map_samples.draw_hits(panels[1], cells, maps.hits(trace), over=False)
-    return panels.figure

@@ -1,25 +1,22 @@
 """`st.playground`: choose the data, the map and the schedules, and see what becomes of the map."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+import numpy as np
+
 from somteach import datasets
-from somteach.analysis import measures
+from somteach.analysis.measures import quantization_error, topographic_error
 from somteach.core.initialization import STARTS
 from somteach.core.lattice import LATTICES
 from somteach.core.neighborhoods import NEIGHBORHOODS
+from somteach.core.numbers import Array
 from somteach.core.settings import named
 from somteach.runs.problem import Problem
-from somteach.views.widgets.controls import (
-    NumberControl,
-    ProblemForm,
-    Values,
-    checked_value,
-    chosen_controls,
-    menu,
-)
-from somteach.views.widgets.dragging import Drag, drawing
-from somteach.views.widgets.player import Player
+from somteach.views.widgets.card import button, heading
+from somteach.views.widgets.controls import NumberControl, chosen_controls, menu, read_value
+from somteach.views.widgets.player import Player, Values
 from somteach.views.widgets.problem_code import assignment
 
 # Each is a function in `st.datasets`, and what to give it.
@@ -30,19 +27,17 @@ DATA: dict[str, tuple[Any, ...]] = {
     "clusters": ("clusters", 600),
     **{kind: ("surface", kind, 1000) for kind in ("saddle", "wave", "roll", "sphere")},
 }
-LAST_RATE_SHARE, LAST_RADIUS = 0.04, 0.5  # where the schedules end
-BLANK = [[0.5, 0.5]]  # the samples until some are drawn: a problem needs one
 PRESETS: dict[str, dict[str, Any]] = {
     "Unfold": {},
     "Twist": {"radius": 2.5, "seed": 1},
     "Collapse": {"radius": 12.0, "decay": "none", "rate": 0.2},
     "Tangle": {"radius": 0.0},
 }
-BLANK_PAGE = {"data": "drawn", "edits": (), "start": "random", "step": "last", "picture": "mesh"}
-MEASURES: dict[str, Any] = {
-    "quantization error": measures.quantization_error,
-    "topographic error": measures.topographic_error,
-}
+MEASURES = {"quantization error": quantization_error, "topographic error": topographic_error}
+LAST_RATE_SHARE, LAST_RADIUS = 0.04, 0.5  # where the schedules end
+PAGE = Problem(samples=[[0, 0], [1, 1]], weights=[[0, 0]], rate=0)  # to draw on
+BLANK = [[0.5, 0.5]]  # the samples until some are drawn: a problem needs one
+SPRAY_GAP, SPRAY_WIDTH = 0.005, 0.015  # in widths of the page
 
 
 def playground(
@@ -99,20 +94,61 @@ def playground(
         "steps": NumberControl("steps", 2000, 100, 20_000, 100),
         "seed": NumberControl("seed", 0, 0, 99, 1),
     }
-    names = ["step", "parts", *settings, "picture", "unit", "code", "presets"]
-    shown = chosen_controls(names if controls is None else controls, names)
     usual = {name: control.value for name, control in settings.items()}
-    presets = {name: usual | changes for name, changes in PRESETS.items()}
-    presets["Draw"] = BLANK_PAGE
     for name, value in named("The playground", first, tuple(settings)).items():
-        settings[name].value = checked_value(name, settings[name], value)
-    buttons = presets if "presets" in shown else {}
-    form = ProblemForm("Playground", "", settings, _problem, _code, _drag, MEASURES, buttons)
-    return Player(form, shown, None, step, picture, arithmetic, parts)
+        settings[name].value = read_value(name, settings[name], value)
+    made = Playground("Playground", settings, arithmetic, None)
+    names = [*made.controls, "presets"]
+    shown = chosen_controls(names if controls is None else controls, names)
+    top = [heading("Playground")]
+    if "presets" in shown:
+        top += [button(name, partial(made.set, **usual | keys)) for name, keys in PRESETS.items()]
+        top.append(button("Draw", made.wipe))
+    return made.begin(shown, top, step=step, picture=picture, parts=parts)
 
 
-def _drag(values: Values) -> Drag | None:
-    return drawing(values["edits"]) if values["data"] == "drawn" else None
+class Playground(Player):
+    """Its edits are the samples that were drawn."""
+
+    _measures = MEASURES
+
+    def _problem(self, values: Values) -> Problem:
+        if values["data"] == "drawn":
+            return Problem(samples=values["edits"] or BLANK, **_keys(values))
+        function, *arguments = DATA[values["data"]]
+        return Problem(samples=getattr(datasets, function)(*arguments), **_keys(values))
+
+    @property
+    def code(self) -> str:
+        values = self._shown_values
+        if values["data"] == "drawn":
+            return assignment("st.Problem", {"samples": self.problem.samples} | _keys(values))
+        function, *arguments = DATA[values["data"]]
+        samples = f"st.datasets.{function}({', '.join(map(repr, arguments))})"
+        return assignment("st.Problem", _keys(values), samples=samples)
+
+    def _draw(self, trace: Any) -> None:
+        self._page = PAGE if self._shown_values["data"] == "drawn" else None
+        self._drag_hint = (
+            "Drag to draw your data. Press Draw again to wipe it." if self._page else ""
+        )
+        super()._draw(trace)
+
+    def wipe(self) -> None:
+        """Show a blank page to draw on."""
+        self._apply(edits=(), data="drawn", start="random", step="last", picture="mesh")
+
+    def _edited(self, path: Array, is_new: bool) -> Any:
+        """Samples are scattered evenly along the path, and join those drawn before it."""
+        if is_new:
+            self._drawn = self._edits
+        along = np.r_[0, np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()]
+        stops = np.arange(0, along[-1], SPRAY_GAP)
+        points = np.column_stack([np.interp(stops, along, axis) for axis in path.T])
+        points += np.random.RandomState(len(self._drawn)).normal(0, SPRAY_WIDTH, points.shape)
+        low, high = self._renderer.view.bounds
+        on_page = ((low < points) & (points < high)).all(axis=1)
+        return (*self._drawn, *points[on_page].round(3).tolist())
 
 
 def _keys(values: Values) -> dict[str, Any]:
@@ -138,18 +174,3 @@ def _schedule(start: float, end: float, values: Values) -> Any:
         return {"decay": "linear", "start": start, "end": end}
     factor = round((end / start) ** (1 / (values["steps"] - 1)), 7)
     return {"decay": "geometric", "start": start, "factor": factor}
-
-
-def _problem(values: Values) -> Problem:
-    if values["data"] == "drawn":
-        return Problem(samples=values["edits"] or BLANK, **_keys(values))
-    function, *arguments = DATA[values["data"]]
-    return Problem(samples=getattr(datasets, function)(*arguments), **_keys(values))
-
-
-def _code(values: Values) -> str:
-    if values["data"] == "drawn":
-        return assignment("st.Problem", {"samples": values["edits"] or BLANK} | _keys(values))
-    function, *arguments = DATA[values["data"]]
-    samples = f"st.datasets.{function}({', '.join(map(repr, arguments))})"
-    return assignment("st.Problem", _keys(values), samples=samples)

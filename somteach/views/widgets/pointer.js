@@ -1,39 +1,47 @@
-// A clear sheet over a picture. It passes the pointer and the keys to Python, which decides all.
+// A clear sheet over a picture. It passes clicks and drags to Python, which decides all.
 
-const KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "Enter", " "];
+/** @type {Record<string, number[]>} pixels that a key moves the cursor, right and down */
+const ARROWS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
 const SLACK = 4; // pixels that a click may slip before it is a drag
 const IN_FLIGHT = 2; // unanswered messages: Python works on one while the last is painted
 
 /** @param {{model: any, el: HTMLElement}} host */
 function render({ model, el }) {
   const cursor = el.appendChild(document.createElement("span"));
+  Object.assign(el, { tabIndex: 0, role: "application" });
   el.classList.add("st-pointer");
-  el.tabIndex = 0;
-  el.role = "application";
   el.dataset.lmSuppressShortcuts = "true"; // or JupyterLab takes the arrow keys
 
   /** @type {PointerEvent | null} */
   let pressed = null;
-  /** @type {number[][]} the points of a drag that Python has not had yet */
-  let path = [];
-  let dragging = false;
+  let here = [0.5, 0.5]; // the cursor, in shares of the picture from its lower left
+  let path = [here]; // where it has been since it was pressed. A click has one point
+  let seen = 0; // the index of the last point that Python has had
   let unanswered = 0;
 
-  /** @param {PointerEvent} event @returns {number[]} shares of the picture, from its lower left */
-  function place(event) {
+  /** @param {number} x @param {number} y */
+  function moveTo(x, y) {
     const box = el.getBoundingClientRect();
-    return [(event.clientX - box.left) / box.width, (box.bottom - event.clientY) / box.height];
+    const shares = [(x - box.left) / box.width, (box.bottom - y) / box.height];
+    here = shares.map((share) => Math.min(Math.max(share, 0), 1));
+    cursor.style.cssText = `left: ${100 * here[0]}%; bottom: ${100 * here[1]}%`;
+    path = [...path, here];
   }
 
-  /** @param {string} kind @param {object} [details] */
-  function send(kind, details) {
-    model.send({ kind, path, ...details });
-    path = [];
+  function beginPath() {
+    path = [here];
+    seen = 0;
+  }
+
+  /** @param {boolean} shift @param {boolean} ended */
+  function send(shift, ended) {
+    model.send({ path, seen, shift, ended });
+    seen = path.length - 1;
     unanswered += 1;
   }
 
-  function sendPath() {
-    if (dragging && path.length && unanswered < IN_FLIGHT) send("drag");
+  function sendDrag() {
+    if (pressed && seen < path.length - 1 && unanswered < IN_FLIGHT) send(pressed.shiftKey, false);
   }
 
   el.onpointerdown = (event) => {
@@ -43,42 +51,41 @@ function render({ model, el }) {
     el.focus({ preventScroll: true });
     el.classList.add("st-touched");
     pressed = event;
-    path = [place(event)];
     unanswered = 0;
+    moveTo(event.x, event.y);
+    beginPath();
   };
   el.onpointermove = (event) => {
     if (pressed?.pointerId !== event.pointerId) return;
-    if (!dragging && Math.hypot(event.x - pressed.x, event.y - pressed.y) < SLACK) return;
-    if (!dragging) send("grab", { shift: event.shiftKey });
-    dragging = true;
-    path.push(place(event));
-    sendPath();
+    if (path.length > 1 || Math.hypot(event.x - pressed.x, event.y - pressed.y) > SLACK) {
+      moveTo(event.x, event.y);
+    }
+    sendDrag();
   };
   el.onpointerup = el.onpointercancel = (event) => {
     if (pressed?.pointerId !== event.pointerId) return;
-    const shift = event.shiftKey || event.ctrlKey || event.metaKey;
-    if (dragging) send("drop");
-    else if (event.type === "pointerup") send("click", { shift });
+    if (path.length > 1 || event.type === "pointerup") send(pressed.shiftKey, true);
     pressed = null;
-    dragging = false;
+    beginPath();
   };
   el.onkeydown = (event) => {
-    if (!KEYS.includes(event.key)) return;
+    const by = ARROWS[event.key];
+    if (!by && event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
     event.stopPropagation();
     el.classList.remove("st-touched");
     if (event.repeat && unanswered >= IN_FLIGHT) return;
-    send("key", { key: event.key, shift: event.shiftKey });
+    const { left, bottom, width, height } = el.getBoundingClientRect();
+    if (by) moveTo(left + here[0] * width + by[0], bottom - here[1] * height + by[1]);
+    if (!by || !event.shiftKey) beginPath();
+    if (!by || event.shiftKey) send(event.shiftKey, true);
   };
   el.onblur = () => {
     el.classList.remove("st-touched");
-    if (!pressed) send("leave");
+    if (!pressed) beginPath();
   };
 
   function show() {
-    const [x, y] = model.get("cursor");
-    cursor.style.left = `${100 * x}%`;
-    cursor.style.bottom = `${100 * y}%`;
     el.style.touchAction = model.get("drags") ? "pinch-zoom" : "auto";
     el.ariaLabel = model.get("label");
   }
@@ -86,7 +93,7 @@ function render({ model, el }) {
   model.on("change", show);
   model.on("msg:custom", () => {
     unanswered = Math.max(unanswered - 1, 0);
-    sendPath();
+    sendDrag();
   });
   show();
 }
