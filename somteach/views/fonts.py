@@ -1,8 +1,12 @@
-"""Fonts for users' text in scripts that matplotlib's own font lacks, such as Chinese."""
+"""Users' words as matplotlib must get them: cut to fit, no formula, and in a font that has them."""
 
 import logging
+import math
+import textwrap
+import unicodedata
 from contextlib import suppress
 from functools import cache
+from typing import Any
 
 from matplotlib import rcParams
 from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
@@ -10,53 +14,62 @@ from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, f
 WEIGHTS = (300, 400, 500, "normal")  # of the fonts to fall back on: none is thin or bold
 
 
-def font_families(text: str) -> list[str]:
-    """matplotlib's font families, then installed ones for the characters that those lack."""
-    found = (_installed_font(character) for character in _lacking(text))
-    return [*rcParams["font.family"], *dict.fromkeys(filter(None, found))]
+def plain(words: object, width: int = 200, lines: int = 1) -> dict[str, Any]:
+    """The `text` and the `family` of a matplotlib Text, on up to so many lines of `width` letters.
 
-
-def drawable(text: str) -> str:
-    """The text, with its Unicode number in place of each character that no font has."""
-    for character in _lacking(text):
+    A character that no font has is shown as its Unicode number.
+    """
+    text, families = str(words), list(rcParams["font.family"])
+    for character in sorted(c for c in set(text) if c != "\n" and not " " <= c <= "~"):
         if character.isspace():
             text = text.replace(character, " ")
-        elif not _installed_font(character):
+        elif not (family := _family_with(character, *families)):
             text = text.replace(character, f"[{ord(character):04X}]")
             _say_once()
-    return text
+        elif family not in families:
+            families.append(family)
+    if any(unicodedata.east_asian_width(character) in "WF" for character in text):
+        width = math.ceil(0.55 * width)  # Chinese letters are wider
+    text = "\n".join(_fitted(line, width, lines) for line in text.split("\n"))
+    return {"text": text.replace("$", r"\$"), "family": families}
 
 
-def _lacking(text: str) -> list[str]:
-    lacking = [c for c in dict.fromkeys(text) if not (" " <= c <= "~" or c == "\n")]
-    for family in rcParams["font.family"] if lacking else ():
-        covered = _code_points(findfont(FontProperties(family=[family])))
-        lacking = [character for character in lacking if ord(character) not in covered]
-    return lacking
+def _fitted(text: str, width: int, lines: int) -> str:
+    rows = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+    rows[lines - 1 :] = [" ".join(rows[lines - 1 :])]
+    return "\n".join(shortened(row, width) for row in rows if row) or text
+
+
+def shortened(text: str, most: int) -> str:
+    """At most so many letters. Some of the end stays if it can: names often differ only there."""
+    if len(text) <= most:
+        return text
+    end = text[-(most // 3) :] if most >= 12 else ""
+    return f"{text[: most - 1 - len(end)]}…{end}"
 
 
 @cache
-def _installed_font(character: str) -> str | None:
-    return next((name for name, file in _fonts() if ord(character) in _code_points(file)), None)
+def _family_with(character: str, *preferred: str) -> str | None:
+    for family in preferred:
+        if get_font(findfont(FontProperties(family=[family]))).get_char_index(ord(character)):
+            return family
+    return next((name for name, covered in _installed() if ord(character) in covered), None)
 
 
 @cache
-def _fonts() -> list[tuple[str, str]]:
-    """Each family's name and file, sans-serif first. matplotlib's list may be out of date."""
+def _installed() -> list[tuple[str, frozenset[int]]]:
+    """Each font family and its characters, sans-serif first."""
+    # matplotlib's list may be out of date.
     for file in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
         with suppress(OSError, RuntimeError):  # damaged, or made of bitmaps
             fontManager.addfont(file)
-    plain = [f for f in fontManager.ttflist if f.style == "normal" and f.weight in WEIGHTS]
-    # The "Last Resort" font has a box for every character.
-    files = {font.name: font.fname for font in plain if "resort" not in font.name.lower()}
-    return sorted(files.items(), key=lambda font: ("Sans" not in font[0], font))
-
-
-@cache
-def _code_points(file: str) -> frozenset[int]:
-    with suppress(OSError, RuntimeError):  # removed since it was listed
-        return frozenset(get_font(file).get_charmap())
-    return frozenset()
+    usual = [f for f in fontManager.ttflist if f.style == "normal" and f.weight in WEIGHTS]
+    found = []
+    for name, file in {font.name: font.fname for font in usual}.items():
+        with suppress(OSError, RuntimeError):  # removed since it was listed
+            if "resort" not in name.lower():  # "Last Resort" has a box for every character
+                found.append((name, frozenset(get_font(file).get_charmap())))
+    return sorted(found, key=lambda font: ("Sans" not in font[0], font[0]))
 
 
 @cache

@@ -6,9 +6,8 @@ object. They, and their axes, show themselves when they are the last line of a n
 
 import io
 import math
-import textwrap
-import unicodedata
-from typing import Any, Literal
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,7 +17,7 @@ from matplotlib.figure import Figure
 
 from somteach.core.errors import InputError, quoted
 from somteach.core.settings import number, sequence, whole
-from somteach.views.fonts import drawable, font_families
+from somteach.views.fonts import plain
 
 INK = "#1f2430"
 MUTED = "#6b7280"
@@ -32,8 +31,16 @@ WINNER = "#d55e00"
 NEIGHBOR = "#e69f00"
 SAMPLE = "#009e73"
 
+# Okabe and Ito's eight come first. The rest were chosen to lie far from them and from each other.
+CLASS_COLORS = (
+    *(UNIT, WINNER, SAMPLE, "#cc79a7", NEIGHBOR, "#56b4e9", "#f0e442", INK),
+    *("#8866ee", "#88aa11", "#771111", "#22ddcc", "#221199", "#887744", "#bb22aa", "#33dd55"),
+    *("#cc3355", "#555511", "#775577", "#bbcc88", "#114477", "#eebbdd", "#118811", "#991166"),
+    *("#7788bb", "#ffaa88", "#551166", "#66bb99", "#6633bb"),
+)
+MARKERS = "os^DvP*Xhp<>"
+
 DPI = 100
-SIZE = (5.2, 4.2)  # inches
 PAD = 0.08  # inches around each panel
 PAGE_WIDTH = 9.0  # inches: what a notebook shows without shrinking it
 TITLE_SIZE, TEXT_SIZE, SMALL_SIZE = 11, 9.5, 8.5  # points
@@ -63,6 +70,8 @@ class _ShownInNotebook:
 class NotebookFigure(_ShownInNotebook, Figure):
     """A matplotlib Figure that pyplot does not hold."""
 
+    grows = False  # to make room for a legend
+
 
 class NotebookAxes(_ShownInNotebook, Axes):
     """Axes of such a figure."""
@@ -71,54 +80,44 @@ class NotebookAxes(_ShownInNotebook, Axes):
 class Panels(_ShownInNotebook, tuple[Any, ...]):
     """The axes of one figure, row by row."""
 
-    @property
-    def figure(self) -> Any:
-        return self[0].figure
 
-
-def new_figure(size: tuple[float, float] = SIZE) -> NotebookFigure:
+def new_figure(size: Any) -> NotebookFigure:
     """An empty figure of (width, height) inches."""
     figure = NotebookFigure(figsize=size, dpi=DPI, facecolor=PAPER)
-    use_layout(figure, "constrained")
+    use_layout(figure, "compressed")
     FigureCanvasAgg(figure)
     return figure
 
 
-def use_layout(figure: Any, engine: Literal["compressed", "constrained"] = "compressed") -> None:
-    """Lay out a figure of ours. Axes of a fixed shape need "compressed", or labels are clipped."""
-    if isinstance(figure, NotebookFigure):
-        figure.set_layout_engine(engine, w_pad=PAD, h_pad=PAD)
+def use_layout(figure: Any, engine: str) -> None:
+    """Axes of a fixed shape need "compressed". It gives panels one height; "constrained" not."""
+    figure.set_layout_engine(engine, w_pad=PAD, h_pad=PAD)
 
 
 def add_axes(figure: Any, *place: Any) -> Any:
     """New axes in our style. `place` is what `Figure.add_subplot` takes, such as 1, 2, 1."""
-    return _styled(figure.add_subplot(*place, axes_class=NotebookAxes))
+    return new_axes(figure.add_subplot(*place, axes_class=NotebookAxes))
 
 
-def new_axes(ax: Any = None, size: tuple[float, float] = SIZE) -> Any:
+def new_axes(ax: Any, size: Any = (4.8, 4.6)) -> Any:
     """The axes to draw on, in our style: `ax`, or else those of a new figure of this size."""
     if ax is None:
-        return add_axes(new_figure(size))
+        ax = new_figure(size).add_subplot(axes_class=NotebookAxes)
+        ax.figure.grows = True
     if not isinstance(ax, Axes):
         raise InputError(
             f"ax must be one set of axes, not {quoted(ax)}. Give one of the panels, as in "
             "left, right = st.plot.panels(2), or leave out ax."
         )
-    return _styled(ax)
-
-
-def _styled(ax: Any) -> Any:
     ax.set_facecolor(PAPER)
     ax.tick_params(color=FAINT, labelcolor=MUTED, labelsize=SMALL_SIZE)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.spines[["left", "bottom"]].set_color(DATA)
+    ax.spines[:].set_color(DATA)
     return ax
 
 
 def panels(
-    count: int,
-    columns: int | None = None,
-    size: tuple[float, float] | None = None,
+    count: int, columns: int | None = None, size: tuple[float, float] | None = None
 ) -> Panels:
     """Empty axes side by side, to pass to other pictures as `ax`.
 
@@ -145,22 +144,17 @@ def panels(
     True
     """
     count = whole("The number of panels", count, 1, MOST_PANELS)
-    if columns is None:
-        columns = even_columns(count, 4)
+    columns = even_columns(count, 4) if columns is None else columns
     columns = whole("columns", columns, 1, MOST_PANELS)
-    rows = math.ceil(count / columns)
-    width = min(PAGE_WIDTH / columns, SIZE[0])
-    width, height = (width, min(width + 0.2, 3.8)) if size is None else _inches(size)
-    figure = new_figure((columns * width, rows * height))
-    grid = figure.add_gridspec(rows, columns)
-    return Panels(add_axes(figure, grid[i]) for i in range(count))
-
-
-def _inches(size: Any) -> list[float]:
-    sides = sequence("size", size, "(4, 3)")
+    rows, width = math.ceil(count / columns), min(PAGE_WIDTH / columns, 5.2)
+    sides = (width, min(width + 0.2, 3.8)) if size is None else sequence("size", size, "(4, 3)")
     if len(sides) != 2:
         raise InputError(f"size must be (width, height) in inches, not {quoted(size)}.")
-    return [number("Each side of size, in inches,", side, 0.5, 30) for side in sides]
+    width, height = (number("Each side of size, in inches,", side, 0.5, 30) for side in sides)
+    figure = new_figure((columns * width, rows * height))
+    made = Panels(add_axes(figure, rows, columns, index + 1) for index in range(count))
+    made.figure = figure
+    return made
 
 
 def even_columns(count: int, most: int) -> int:
@@ -168,72 +162,34 @@ def even_columns(count: int, most: int) -> int:
     return math.ceil(count / math.ceil(count / most))
 
 
-def panel_width(ax: Any) -> float:
-    """The inches of its figure that the axes have, with their labels."""
+def letters_across(ax: Any, size: float) -> int:
+    """About how many letters of this size fit the part of its figure that the axes have."""
     spec = ax.get_subplotspec()
     share = 1 if spec is None else len(spec.colspan) / spec.get_gridspec().ncols
-    return float(share * ax.figure.bbox.width / ax.figure.dpi)
+    return max(12, int((72 * share * ax.figure.bbox.width / ax.figure.dpi - 30) / (0.56 * size)))
 
 
-def shortened(text: str, most: int) -> str:
-    """At most so many letters. Some of the end stays if it can: names often differ only there."""
-    if len(text) <= most:
-        return text
-    end = text[-(most // 3) :] if most >= 12 else ""
-    return f"{text[: most - 1 - len(end)]}…{end}"
-
-
-def _letters_in(width: int, text: str) -> int:
-    """How many of the text's letters fit where `width` Latin ones do. Chinese ones are wider."""
-    wide = any(unicodedata.east_asian_width(letter) in "WF" for letter in text)
-    return math.ceil(0.55 * width) if wide else width
-
-
-def two_lines(name: str, width: int) -> str:
-    """A name on up to two lines of so many letters."""
-    name = drawable(name)
-    letters = _letters_in(width, name)
-    first, *rest = textwrap.wrap(name, letters, break_long_words=False) or [""]
-    return "\n".join(shortened(line, letters) for line in (first, " ".join(rest)) if line)
-
-
-def plain_text(text: object, most: int = 200) -> str:
-    """A user's words as matplotlib must get them: `$` starts no formula, and long ones are cut."""
-    words = drawable(str(text))
-    return shortened(words, _letters_in(most, words)).replace("$", r"\$")
-
-
-def set_plain_text(artist: Any, text: object, most: int = 200) -> None:
-    """Put a user's words in a matplotlib Text, in a font that has them."""
-    artist.set(text=(words := plain_text(text, most)), family=font_families(words))
-
-
-def caption(ax: Any, title: str | None = None, x: str | None = None, y: str | None = None) -> None:
-    """Set the title and the names of the axes, as plain text."""
+def caption(ax: Any, title: str | None = None, x: str = "", y: str = "") -> None:
+    """Set the title and the names of the axes. matplotlib would wrap only at the figure's edge."""
     if title is not None:
-        set_plain_text(ax.set_title("", fontsize=TITLE_SIZE, color=INK), _wrapped(title, ax))
-    if x is not None:
-        set_plain_text(ax.set_xlabel("", fontsize=TEXT_SIZE, color=INK), x, 56)
-    if y is not None:
-        set_plain_text(ax.set_ylabel("", fontsize=TEXT_SIZE, color=INK), y, 48)
+        words = plain(title, letters_across(ax, TITLE_SIZE), lines=4)
+        ax.title.set(**words, size=TITLE_SIZE, color=INK)
+    for axis, name in ((ax.xaxis, x), (ax.yaxis, y)):
+        if name:
+            axis.label.set(**plain(name, 48), size=TEXT_SIZE, color=INK)
 
 
-def _wrapped(title: str, ax: Any) -> str:
-    """A title in lines that fit its panel. matplotlib would wrap it only at the figure's edge."""
-    title = drawable(title)
-    letters = _letters_in(max(12, int((72 * panel_width(ax) - 30) / (0.53 * TITLE_SIZE))), title)
-    return "\n".join(textwrap.fill(line, letters) or line for line in title.split("\n"))
+def class_style(index: int) -> tuple[str, str]:
+    """A class's color and marker. With 29 of one and 12 of the other, 348 pairs all differ."""
+    return CLASS_COLORS[index % len(CLASS_COLORS)], MARKERS[index % len(MARKERS)]
 
 
-def color_bar(painted: Any, **placing: Any) -> Any:
-    """The scale of some colors, in our style. `placing` is what `Figure.colorbar` takes."""
-    bar = painted.axes.figure.colorbar(painted, format="{x:,g}", **placing)
-    bar.outline.set_visible(False)
-    bar.ax.tick_params(length=2, color=DATA, labelcolor=MUTED, labelsize=8)
-    return bar
+def class_colors(indices: Iterable[int], strength: float = 1) -> Any:
+    """These classes' colors as RGBA, mixed with white unless `strength` is 1."""
+    return 1 - strength * (1 - to_rgba_array([class_style(index)[0] for index in indices]))
 
 
 def text_colors(colors: Any) -> list[str]:
     """For each of these fill colors, the text color that reads best on it."""
     brightness = to_rgba_array(colors)[:, :3] ** 2.2 @ np.array([0.2126, 0.7152, 0.0722])
-    return [INK if value > 0.22 else PAPER for value in brightness]
+    return [INK if value > 0.28 else PAPER for value in brightness]

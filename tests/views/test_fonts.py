@@ -66,7 +66,7 @@ def test_a_font_installed_after_matplotlib_made_its_list_is_found(tmp_path):
     font.setupPost()
     (tmp_path / "fonts").mkdir()
     font.save(tmp_path / "fonts/fresh.ttf")
-    code = "from somteach.views.fonts import font_families; print(font_families('\\u0378')[-1])"
+    code = "from somteach.views.fonts import plain; print(plain('\\u0378')['family'][-1])"
     environment = os.environ | {"XDG_DATA_HOME": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
     assert done.stdout.strip() == b"Fresh"

@@ -69,7 +69,8 @@ def test_names_never_overlap_and_none_goes_uncounted(keys):
 def test_a_border_runs_between_the_clusters_also_over_another_picture():
     trace = still_map([0, 1, 50, 2, 3, 51], shape=[2, 3])
     for under in (None, st.plot.u_matrix(trace)):
-        ends = np.vstack(st.plot.clusters(trace, 2, ax=under).collections[-1].get_segments())
+        ends = st.plot.clusters(trace, 2, ax=under).lines[-1].get_xydata()
+        ends = ends[~np.isnan(ends[:, 0])]
         assert sorted(ends.tolist()) == [[1.5, -0.5], [1.5, 0.5], [1.5, 0.5], [1.5, 1.5]]
 
 

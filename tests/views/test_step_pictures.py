@@ -181,7 +181,7 @@ def test_snapshots_share_one_frame_and_show_the_weights_at_each_count():
 
 def test_paths_follow_a_unit_through_every_step():
     ax = st.plot.paths(st.examples.competitive().run(), units=[1])
-    path = next(line.get_xydata() for line in ax.lines if line.get_linestyle() == "-")
+    path = next(line.get_xydata() for line in ax.lines if line.get_zorder() == 3)
     assert np.allclose(path[[0, 1, 4]], [[0.4, 0.6], [0.28, 0.68], [0.288, 0.768]])
 
 
@@ -249,9 +249,7 @@ def test_one_feature_may_be_given_without_a_list():
 
 def test_regions_of_more_than_two_features_say_that_they_are_a_slice():
     for problem, sliced in ((st.examples.fausett(), True), (st.examples.neighbors(), False)):
-        canvas, trace = FrameRenderer(40), problem.run()
-        canvas.frame(trace, step_scene(trace[0]), "regions")
-        assert ("a slice through the mean" in texts(canvas.figure.axes[0])) == sliced
+        assert ("a slice through the mean" in texts(st.plot.voronoi(problem.run()[0]))) == sliced
 
 
 def test_a_networks_long_names_and_numbers_stay_on_the_page():

@@ -9,7 +9,6 @@ from matplotlib import pyplot
 
 import somteach as st
 from somteach.views import style
-from somteach.views.drawing.classes import class_style
 
 MAP = still_map([10, 20, 30, 40, 50, 60], shape=[2, 3], labels=list("aabbcc"))
 PICTURES = [
@@ -78,4 +77,4 @@ def test_users_words_are_never_read_as_formulas():
 
 
 def test_fifty_classes_all_look_different():
-    assert len({class_style(index) for index in range(50)}) == 50
+    assert len({style.class_style(index) for index in range(50)}) == 50

@@ -9,17 +9,16 @@ from matplotlib.lines import Line2D
 from somteach.core.errors import InputError
 from somteach.core.initialization import principal_axes
 from somteach.core.numbers import ordinal
-from somteach.views.drawing import classes, marks
+from somteach.views.drawing import marks
 from somteach.views.drawing.arguments import Features
-from somteach.views.drawing.background import data_background
-from somteach.views.drawing.layers import Layers, among_samples
-from somteach.views.drawing.legends import legend_below
+from somteach.views.drawing.layers import Layers, among_samples, data_axes
 from somteach.views.drawing.scene import Scene, Source, scene_of
 from somteach.views.drawing.viewport import Viewport, shown_samples, viewport_of
-from somteach.views.pictures.meshes import draw_sample
-from somteach.views.style import FAINT, MUTED, PAPER, SAMPLE
+from somteach.views.pictures.meshes import draw_samples
+from somteach.views.style import CLASS_COLORS, FAINT, MUTED, SAMPLE
 
-COLORS = tuple(color for color in classes.COLORS if color != SAMPLE)[:5]
+COLORS = tuple(color for color in CLASS_COLORS if color != SAMPLE)[:5]
+COMPONENTS = {"component 1": "--", "component 2": ":"}  # and their dashes
 
 
 def axes(source: Source, features: Features = None, ax: Any = None) -> Any:
@@ -45,46 +44,45 @@ def axes(source: Source, features: Features = None, ax: Any = None) -> Any:
     >>> st.plot.axes(st.examples.oja()).get_title()
     'At the start'
     """
-    kind = scene_of(source).problem.kind
-    if kind.folder != __package__:
+    if (kind := scene_of(source).problem.kind).folder != __package__:
         raise InputError(f"axes draws principal component networks, not {kind.title}. Use mesh.")
     return AXES.still(source, ax, features)
 
 
-def _background(ax: Any, view: Viewport, scene: Scene) -> None:
-    data_background(ax, view, scene)
-    entries = {} if scene.step is None else {"sample": marks.dot(SAMPLE, 12, "*")}
+def _axes(ax: Any, view: Viewport, scene: Scene) -> None:
+    data_axes(ax, view, scene)
+    entries = {} if scene.step is None else {"sample": marks.dot(SAMPLE, "*", 12)}
     if len(view.names) == 2:
+        for name, dashes in COMPONENTS.items():
+            entries[name] = Line2D([], [], color=MUTED, linewidth=0.9, linestyle=dashes)
         turns = np.linspace(0, 2 * np.pi, 120)
-        marks.lines(ax, [np.column_stack([np.cos(turns), np.sin(turns)])], FAINT, 1.2, zorder=0.5)
+        circle = np.column_stack([np.cos(turns), np.sin(turns)])
+        entries["length 1"] = marks.lines(ax, [circle], FAINT, 1.2, zorder=0.5)
+    marks.legend(ax, entries)
+
+
+def _draw_weights(ax: Any, view: Viewport, scene: Scene) -> None:
+    draw_samples(ax, view, scene)
+    if len(view.names) == 2:
         samples = scene.problem.samples[shown_samples(scene.problem)]
         mean, width = samples.mean(axis=0), np.ptp(view.page, axis=0).sum()
-        for axis, line in zip(principal_axes(samples - mean)[1], ("--", ":"), strict=False):
+        for axis, dashes in zip(
+            principal_axes(samples - mean)[1], COMPONENTS.values(), strict=False
+        ):
             ends = view.place(mean + np.outer([-width, width], axis))
-            marks.lines(ax, [ends], MUTED, 0.9, linestyle=line, zorder=0.5)
-        entries["component 1"] = Line2D([], [], color=MUTED, linewidth=0.9, linestyle="--")
-        entries["component 2"] = Line2D([], [], color=MUTED, linewidth=0.9, linestyle=":")
-        entries["length 1"] = Line2D([], [], color=FAINT, linewidth=1.5)
-    if entries:
-        legend_below(ax, entries)
-
-
-def _foreground(ax: Any, view: Viewport, scene: Scene) -> None:
+            marks.lines(ax, [ends], MUTED, 0.9, ls=dashes, zorder=0.5)
     tails, tips = view.units(np.zeros_like(scene.weights)), view.units(scene.weights)
     for unit, (weights, color) in enumerate(zip(scene.weights, COLORS, strict=False)):
         if scene.step is not None:
             was = view.units(scene.step.before)[unit]
             marks.lines(ax, [[tails[unit], was]], color, 2, alpha=0.25, zorder=3)
-            marks.lines(ax, [[was, tips[unit]]], color, 1, linestyle=":", zorder=3)
+            marks.lines(ax, [[was, tips[unit]]], color, 1, ls=":", zorder=3)
         marks.arrow(ax, tails[unit], tips[unit], color, 2.2)
-        text = f"unit {ordinal(unit)}: length {marks.short_number(float(np.linalg.norm(weights)))}"
-        corner = marks.offset(ax, 6, -8 - 13 * unit, ax.transAxes)
-        paper = {"facecolor": PAPER, "edgecolor": "none", "pad": 1, "alpha": 0.85}
-        marks.write(ax, (0, 1), text, color, ha="left", transform=corner, bbox=paper)
-    draw_sample(ax, view, scene)
+        length = marks.short_number(float(np.linalg.norm(weights)))
+        marks.note(ax, f"unit {ordinal(unit)}: length {length}", color, unit)
 
 
 _viewport = partial(viewport_of, most=2, directions=True)
-AXES = Layers(_background, _foreground, _viewport, places=among_samples, in_parts=True)
+AXES = Layers(_draw_weights, _axes, viewport=_viewport, places=among_samples)
 PICTURES = {"axes": AXES}
 PLOTS = (axes,)

@@ -32,15 +32,9 @@ def data_of(source: Any, labels: Any = None) -> Data:
         source = source.problem
     if isinstance(source, Problem):
         source = Data(source.samples, source.features, source.labels or None, title=source.title)
-    if isinstance(
-        source, np.ndarray | list | tuple
-    ):  # a picture shows every column that it is given
+    if isinstance(source, np.ndarray | list | tuple):  # no column is taken for an id
         source = Data(as_rows("samples", source, missing_allowed=True, empty_rows_allowed=True))
     return as_data(source, labels=labels)
-
-
-def is_one(features: Features) -> bool:
-    return isinstance(features, str | int | np.integer)
 
 
 def feature_indices(features: Features, names: tuple[str, ...]) -> list[int]:
@@ -51,7 +45,7 @@ def feature_indices(features: Features, names: tuple[str, ...]) -> list[int]:
             return index_of(whole("The feature's number", feature, 1, len(names)))
         return names.index(feature if feature in names else choice("The feature", feature, names))
 
-    wanted = [features] if is_one(features) else sequence("features", features, '["x1", 2]')
+    wanted = [features] if np.isscalar(features) else sequence("features", features, '["x1", 2]')
     return [index(feature) for feature in wanted]
 
 

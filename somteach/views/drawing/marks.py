@@ -1,56 +1,54 @@
-"""The marks that the pictures of a step are made of. None of them moves the axes' limits."""
+"""The marks that pictures are made of, and their legends. None of them moves the axes' limits."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
-from matplotlib.transforms import ScaledTranslation
+from matplotlib.text import Text
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import offset_copy
 
 from somteach.core.numbers import Array, ordinal, trimmed
-from somteach.views.style import INK, PAPER, SAMPLE, SMALL_SIZE, WINNER, set_plain_text, text_colors
+from somteach.views import style
+from somteach.views.fonts import plain
+from somteach.views.style import INK, MUTED, PAPER, SMALL_SIZE, WINNER
 
+NUMBERED = 16  # up to this many units, or samples, carry their numbers
 DISC = 14  # the width in points of a unit that carries its number
+MOST_IN_LEGEND = 53
+TEXT = {"ha": "center", "va": "center_baseline", "in_layout": False, "clip_on": False}
 
 
-def dot(color: Any, size: float, marker: str = "o", **props: Any) -> Line2D:
+def dot(color: Any, marker: str = "o", size: float = 8, **props: Any) -> Line2D:
     """A marker with no place yet. `size` is its width in points."""
-    props.setdefault("markeredgecolor", PAPER)
-    props.setdefault("markeredgewidth", 0.8 if size > 5 else 0)
+    props = {"mec": PAPER, "mew": 0.8 if size > 5 else 0} | props
     return Line2D([], [], color=color, markersize=size, marker=marker, linestyle="", **props)
 
 
 def dots(ax: Any, points: Array, color: Any, size: float, marker: str = "o", **props: Any) -> None:
-    made = dot(color, size, marker, **props)
-    made.set_data(*np.reshape(points, (-1, 2)).T)
-    ax.add_artist(made)
+    ax.add_artist(dot(color, marker, size, **props)).set_data(*np.reshape(points, (-1, 2)).T)
 
 
-def disc(ax: Any, point: Array, unit: int, color: str, marker: str) -> None:
+def disc(ax: Any, point: Array, unit: int, color: str, marker: str = "o") -> None:
     """A unit with its number. Each has its own zorder, so units that coincide stay legible."""
     layer = (6.5 if color == WINNER else 6) + unit / 1e5
     size = DISC + (7 if marker in "^v*<>" else 0) + (3 if unit >= 99 else 0)  # to hold the number
     dots(ax, point, color, size, marker, zorder=layer)
     props: dict[str, Any] = {"weight": "bold", "zorder": layer + 1e-6, "clip_on": True}
-    write(ax, point, ordinal(unit), number_color(color), 7.5 if unit < 9 else 6.5, **props)
+    write(ax, point, ordinal(unit), style.text_colors(color)[0], 7.5 if unit < 9 else 6.5, **props)
 
 
-def hollow(ax: Any, point: Array, color: str, size: float) -> None:
-    """Where a unit was."""
-    dots(ax, point, PAPER, size, markeredgecolor=color, markeredgewidth=1, zorder=5.5)
+def ring(ax: Any, point: Array, size: float) -> None:
+    dots(ax, point, "none", size, mec=INK, mew=1.5, zorder=8)
 
 
-def ring(ax: Any, point: Array, color: str, size: float) -> None:
-    dots(ax, point, "none", size, markeredgecolor=color, markeredgewidth=1.5, zorder=8)
-
-
-def lines(ax: Any, paths: Any, color: str, width: float = 1, **props: Any) -> None:
+def lines(ax: Any, paths: Any, color: str, width: float = 1, **props: Any) -> Line2D:
     """Many lines (lines × points × 2) as one artist, with gaps between them."""
-    paths = np.asarray(paths, dtype=float)
-    gaps = np.full((len(paths), 1, 2), np.nan)
-    x, y = np.concatenate([paths, gaps], axis=1).reshape(-1, 2).T
+    x, y = np.concatenate([paths, np.full((len(paths), 1, 2), np.nan)], axis=1).reshape(-1, 2).T
     props.setdefault("solid_capstyle", "butt")
-    ax.add_artist(Line2D(x, y, color=color, linewidth=width, snap=False, **props))
+    return ax.add_artist(Line2D(x, y, color=color, linewidth=width, snap=False, **props))
 
 
 def arrow(ax: Any, start: Any, end: Any, color: str, width: float = 1.6, short: float = 0) -> None:
@@ -59,45 +57,71 @@ def arrow(ax: Any, start: Any, end: Any, color: str, width: float = 1.6, short: 
     ax.add_artist(FancyArrowPatch(start, end, color=color, lw=width, zorder=5, shrinkA=0, **head))
 
 
-def small_arrows(ax: Any, moves: Array, page: Array, color: str, width: float) -> None:
-    """Many arrows (arrows × start and end × 2), under the mesh, on a page with these corners."""
-    size = page[1] - page[0]
-    starts, tips = moves[lengths(moves, page) > 0.005].swapaxes(0, 1)
-    back = (starts - tips) / size
-    back *= np.minimum(0.6, 0.022 / np.hypot(*back.T))[:, None]
-    side = 0.4 * back[:, ::-1] * [1, -1]
-    barbs = [tips + (back + side) * size, tips, tips + (back - side) * size]
-    lines(ax, np.stack([starts, tips, *barbs], axis=1), color, width, zorder=1.5)
-
-
-def lengths(segments: Array, page: Array) -> Array:
-    """Of segments (segments × ends × 2), in widths of a page with these corners."""
-    return np.linalg.norm((segments[:, 1] - segments[:, 0]) / (page[1] - page[0]), axis=1)
+def small_arrows(ax: Any, starts: Array, ends: Array, color: str, width: float) -> None:
+    """Many arrows at once, under other lines. `width` is in points."""
+    as_given = {"angles": "xy", "scale_units": "xy", "scale": 1}
+    shape = {"units": "inches", "width": width / 72, "headwidth": 5, "headlength": 6}
+    ax.quiver(*starts.T, *(ends - starts).T, color=color, zorder=1.5, **as_given, **shape)
 
 
 def write(
     ax: Any, point: Any, text: object, color: str = INK, size: float = SMALL_SIZE, **props: Any
-) -> None:
-    """Plain text, centered on a point."""
-    props = {"ha": "center", "va": "center_baseline", "zorder": 9, "in_layout": False} | props
-    set_plain_text(ax.text(*point, "", color=color, fontsize=size, **props), text)
+) -> Any:
+    """Plain text, centered on a point, or `shift`ed from it by (right, up) points."""
+    right, up = props.pop("shift", (0, 0))
+    place = offset_copy(props.pop("transform", ax.transData), ax.figure, right, up, "points")
+    props = {"color": color, "size": size, "zorder": 9} | TEXT | plain(text) | props
+    return ax.add_artist(Text(*point, transform=place, **props))
 
 
-def number_color(fill: str) -> str:
-    """The color of a bold number on a disc."""
-    return PAPER if fill in (WINNER, SAMPLE) else text_colors([fill])[0]
+def note(ax: Any, text: str, color: str = INK, row: int = 0) -> None:
+    """A line in the top left corner."""
+    paper = {"facecolor": PAPER, "edgecolor": "none", "pad": 1, "alpha": 0.85}
+    shift = (6, -9 - 13 * row)
+    write(ax, (0, 1), text, color, ha="left", shift=shift, transform=ax.transAxes, bbox=paper)
 
 
-def offset(ax: Any, right: float, up: float, base: Any = None) -> Any:
-    """The data's coordinates (or `base`), shifted by so many points."""
-    shift = ScaledTranslation(right / 72, up / 72, ax.figure.dpi_scale_trans)
-    return (ax.transData if base is None else base) + shift
+def legend(ax: Any, entries: Mapping[str, Any], handlelength: float = 1.2) -> None:
+    """Each name beside its mark, under the axes, in as many columns as fit."""
+    items = list(entries.items())
+    if len(items) > MOST_IN_LEGEND + 1:
+        items[MOST_IN_LEGEND:] = [(f"and {len(items) - MOST_IN_LEGEND:,} more", dot("none"))]
+    if not items:
+        return
+    names = [plain(name, 30) for name, _ in items]
+    widths, room = [4 + len(name["text"]) for name in names], style.letters_across(ax, SMALL_SIZE)
+    columns = len(names) if sum(widths) <= room else max(int(room / max(widths)), 1)
+    made = ax.legend(
+        [mark for _, mark in items],
+        [""] * len(items),
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=offset_copy(ax.transAxes, ax.figure, 0, -30 if ax.axison else 2, "points"),
+        ncols=style.even_columns(len(items), columns),
+        frameon=False,
+        fontsize=SMALL_SIZE,
+        borderpad=0,
+        handlelength=handlelength,
+        handletextpad=0.4,
+        columnspacing=0.9,
+    )
+    for text, name in zip(made.get_texts(), names, strict=True):
+        text.set(**name, color=INK)
+    if getattr(ax.figure, "grows", False):
+        height = ax.figure.bbox.height + made.get_window_extent().height
+        ax.figure.set_figheight(height / ax.figure.dpi + style.PAD)
 
 
-def blank(ax: Any) -> None:
-    """Axes to lay a diagram out on, from the top left corner."""
-    ax.set(xlim=(0, 1), ylim=(1, 0))
-    ax.set_axis_off()
+def color_bar(ax: Any, painted: Any, name: str = "") -> None:
+    """The scale of some colors, beside axes of any shape. A strip has no room for its name."""
+    shape = ax.get_data_ratio()  # height / width
+    thick, tall = 0.035 * max(shape, 0.5), max(0.8, 0.1 / shape)
+    place = ax.inset_axes([1 + thick, (1 - tall) / 2, thick, tall])
+    ticks = MaxNLocator(4 if shape > 0.4 else 2, steps=[1, 2, 2.5, 5, 10])
+    bar = ax.figure.colorbar(painted, place, ticks=ticks, format="{x:,g}")
+    bar.outline.set_visible(False)
+    bar.ax.tick_params(length=2, color=style.DATA, labelcolor=MUTED, labelsize=8)
+    bar.set_label(name if shape > 0.4 else "", fontsize=SMALL_SIZE, color=MUTED)
 
 
 def short_number(value: float, decimals: int | None = None) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from somteach.analysis.labels import classes_of
 from somteach.core.errors import InputError, counted
 from somteach.core.numbers import Array, ordinal
 from somteach.explain.tables import MOST_ROWS
@@ -12,7 +13,7 @@ from somteach.models.stage import Stage
 from somteach.runs.problem import Problem
 from somteach.runs.step import Step
 from somteach.runs.trace import Trace
-from somteach.views.style import NEIGHBOR, UNIT, WINNER
+from somteach.views.style import NEIGHBOR, UNIT, WINNER, class_style
 
 Source = Problem | Step | Trace
 
@@ -46,9 +47,9 @@ class Scene:
 
     @property
     def state(self) -> Any:
-        """All that the network holds at this moment. None at the start."""
+        """All that the network holds at this moment."""
         if self.step is None:
-            return getattr(self.source, "state", None)
+            return getattr(self.source, "state", self.problem.kind.first_state(self.problem))
         return self.step.state_before if self.hidden else self.step.state_after
 
     @property
@@ -61,8 +62,7 @@ class Scene:
     @property
     def resets(self) -> tuple[int, ...]:
         """The units that the step tried and turned down."""
-        shown = self.step.detail if self.step and not self.hidden else None
-        return tuple(getattr(shown, "resets", ()))
+        return getattr(self.step.detail, "resets", ()) if self.step and not self.hidden else ()
 
     @property
     def competing(self) -> Array:
@@ -78,6 +78,17 @@ class Scene:
                 colors = [NEIGHBOR if abs(h) >= VISIBLE_H else UNIT for h in self.h.tolist()]
             colors[self.winner] = WINNER
         return colors
+
+    @property
+    def classes(self) -> dict[str, tuple[str, str]]:
+        """Each class's color and marker by its name, if the units have classes."""
+        if not self.problem.unit_labels:
+            return {}
+        labels = {*self.problem.unit_labels, *self.problem.labels}
+        named = classes_of(labels)
+        # To LVQ, a blank label is a class too. It comes last, so the rest keep their colors.
+        names = [*named, *sorted(labels.difference(named))]
+        return {name: class_style(index) for index, name in enumerate(names)}
 
 
 def scene_of(source: Source) -> Scene:

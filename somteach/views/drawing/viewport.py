@@ -1,6 +1,6 @@
 """Where samples and weights fall on the page, for any number of features."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from somteach.core.errors import InputError
 from somteach.core.initialization import principal_axes
 from somteach.core.numbers import Array, ordinal
 from somteach.runs.problem import Problem
-from somteach.runs.step import Step
+from somteach.runs.trace import Trace
 from somteach.views.drawing.arguments import Features, feature_indices
 from somteach.views.drawing.scene import Source, scene_of
 
@@ -24,12 +24,12 @@ BOX_PAGE = np.array([[-0.14, -0.42], [1.55, 1.29]])
 class Viewport:
     """A flat look at the space of the samples: x is drawn at (x − origin) @ matrix."""
 
-    origin: Array
-    matrix: Array  # features × 2
     names: tuple[str, ...]  # of the one, two or three axes
     bounds: Array  # the lowest and the highest value along each of them
-    true_shape: bool  # whether the axes share one scale
-    projected: bool
+    origin: Array | float = 0.0
+    matrix: Array = field(default_factory=lambda: np.eye(2))  # features × 2
+    true_shape: bool = False  # whether the axes share one scale
+    projected: bool = False
 
     def place(self, values: Array) -> Array:
         """Vectors on the page. Those far outside it are drawn in, keeping their direction."""
@@ -87,7 +87,7 @@ def viewport_of(
     fixed = [(part - origin) @ matrix for part in (samples, problem.weights)]
     if directions:
         fixed.append(np.outer([-1, 1], np.ones(len(names))))
-    moving = [(weights - origin) @ matrix for weights in _visited(source)]
+    moving = [(weights - origin) @ matrix for weights in visited(source)]
     middle, spans = _extent(np.vstack(fixed), np.vstack(moving))
     comparable = problem.scale == "none" and bool(spans.max() < 4 * spans.min())
     true_shape = len(names) > 1 and (projected or directions or comparable)
@@ -103,7 +103,7 @@ def viewport_of(
         matrix = matrix * [1, 0]
         rows = np.array([-0.06, 1.06]) * problem.most_units + [-0.2, 0.4]
         bounds = np.column_stack([bounds, rows])
-    return Viewport(origin, matrix, names, bounds, true_shape, projected)
+    return Viewport(names, bounds, origin, matrix, true_shape or len(names) == 3, projected)
 
 
 def shown_samples(problem: Problem) -> Array:
@@ -134,12 +134,10 @@ def _principal_plane(
     return net.scaled(plane).T, tuple(names)
 
 
-def _visited(source: Source) -> list[Array]:
+def visited(source: Source) -> list[Array]:
     """Weights from all along the source, enough to tell where they go."""
-    if isinstance(source, Problem):
-        return [source.weights]
-    if isinstance(source, Step):
-        return [source.before, source.after]
+    if not isinstance(source, Trace):
+        return [scene_of(source).competing, scene_of(source).weights]
     kept = [state.w for state in source.checkpoints[:: 1 + len(source.checkpoints) // 20]]
     replay = source if len(source) <= source.interval else []
     return [*kept, *(step.after for step in replay), source.weights]

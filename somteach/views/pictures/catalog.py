@@ -16,7 +16,7 @@ from somteach.views.drawing.layers import Layers
 from somteach.views.drawing.scene import Scene, truncated
 from somteach.views.drawing.viewport import Viewport
 from somteach.views.pictures import map_images, map_weights
-from somteach.views.pictures.lattices import LATTICE, on_lattice, outline_picked
+from somteach.views.pictures.lattices import LATTICE, outline_picked
 from somteach.views.pictures.meshes import MESH
 from somteach.views.pictures.network import MOST_LABELS, NETWORK
 from somteach.views.pictures.regions import VORONOI
@@ -85,7 +85,7 @@ def _of_map(draw: Callable[..., Any]) -> Layers:
     def moment(scene: Scene) -> object:
         return scene.trace, scene.step and scene.step.index, bool(scene.hidden)
 
-    return Layers(background, outline_picked, shows=moment, places=on_lattice, in_parts=True)
+    return Layers(outline_picked, background, shows=moment, places=LATTICE.places)
 
 
 U_MATRIX, COLORS = _of_map(map_weights.u_matrix), _of_map(map_images.colors)

@@ -1,26 +1,28 @@
-"""What changes as a run goes on: its schedules and its errors."""
+"""What changes as a run goes on: its schedules, its errors and its neighborhood."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
 from somteach.analysis import measures
 from somteach.core.errors import InputError, choice
-from somteach.core.numbers import Array, ordinal
+from somteach.core.neighborhoods import NEIGHBORHOODS, Neighborhood, cooperate
+from somteach.core.numbers import Array, ordinal, trimmed
 from somteach.core.schedules import rates_and_radii
+from somteach.core.settings import number
 from somteach.runs.problem import Problem, problem_and_length
 from somteach.runs.trace import Trace
 from somteach.views import style
-from somteach.views.drawing.classes import class_style
-from somteach.views.drawing.legends import legend_below
+from somteach.views.drawing import marks
+from somteach.views.drawing.scene import setting_text
 
-Curves = dict[str, tuple[Array, Array]]  # each measure's steps and values
+Curves = dict[str, dict[str, tuple[Array, Array]]]  # for each measure and run: steps and values
+Shapes = dict[str, tuple[Neighborhood, float]]  # for each line's name: a shape and its radius
 SCHEDULES = {"rate": "learning rate", "radius": "radius"}
-# The color, dashes and marker of the left-hand measure, and of the right-hand one.
-LINE_STYLES = ((style.UNIT, "-", "o"), (style.WINNER, "--", "s"))
+ERRORS = ("quantization", "topographic")
 
 
 def schedules(
@@ -54,24 +56,19 @@ def schedules(
     'learning rate'
     """
     runs = {name: problem_and_length(run) for name, run in _named(source).items()}
-    curves = {name: _schedule_curves(*run, only) for name, run in runs.items()}
+    wanted = list(SCHEDULES) if only is None else [choice("only", only, SCHEDULES)]
+    curves: Curves = {}
+    for name, (problem, steps) in runs.items():
+        keys = [key for key in wanted if problem.takes(key)]
+        if not keys:
+            raise InputError(f"{problem.kind.title} has no {' or '.join(wanted)}, so none to draw.")
+        values = dict(zip(SCHEDULES, rates_and_radii(problem.plan, 0, steps), strict=True))
+        for key in keys if values["radius"].any() else keys[:1]:  # a radius of 0 says nothing
+            curves.setdefault(SCHEDULES[key], {})[name] = ordinal(np.arange(steps)), values[key]
     problem, steps = next(iter(runs.values()))
     if log is None:
         log = len(problem.plan) > 1 and problem.plan[0].steps < steps / 8
-    ax = _draw(curves, ax, "Schedules", log)
-    _mark_phases(ax, problem)
-    return ax
-
-
-def _schedule_curves(problem: Problem, steps: int, only: str | None) -> Curves:
-    wanted = list(SCHEDULES) if only is None else [choice("only", only, SCHEDULES)]
-    keys = [key for key in wanted if problem.takes(key)]
-    if not keys:
-        raise InputError(f"{problem.kind.title} has no {' or '.join(wanted)}, so none to draw.")
-    values = dict(zip(SCHEDULES, rates_and_radii(problem.plan, 0, steps), strict=True))
-    if len(keys) == 2 and not values["radius"].any():  # only the winner ever moves
-        keys.remove("radius")
-    return {SCHEDULES[key]: (ordinal(np.arange(steps)), values[key]) for key in keys}
+    return _draw(curves, list(runs), problem, ax, "Schedules", log)
 
 
 def errors(
@@ -108,17 +105,16 @@ def errors(
     >>> st.plot.errors(trace, only="quantization").get_ylabel()
     'quantization error'
     """
-    both = ("quantization", "topographic")
-    curves, runs = {}, _named(trace)
+    runs = _named(trace)
+    curves: Curves = {}
     for name, run in runs.items():
         measured = measures.error_curves(run, points, x)
         # Without a lattice there is no order to keep or to break.
-        usual = both if run.problem.takes("lattice") else both[:1]
-        wanted = usual if only is None else (choice("only", only, both),)
-        curves[name] = {f"{k} error": (measured.steps, getattr(measured, k)) for k in wanted}
-    ax = _draw(curves, ax, "Errors during training", False)
-    _mark_phases(ax, next(iter(runs.values())).problem)
-    return ax
+        usual = ERRORS if run.problem.takes("lattice") else ERRORS[:1]
+        for kind in usual if only is None else [choice("only", only, ERRORS)]:
+            curves.setdefault(f"{kind} error", {})[name] = measured.steps, getattr(measured, kind)
+    problem = next(iter(runs.values())).problem
+    return _draw(curves, list(runs), problem, ax, "Errors during training", log=False)
 
 
 def _named(source: Any) -> Mapping[str, Any]:
@@ -129,59 +125,123 @@ def _named(source: Any) -> Mapping[str, Any]:
     return source if isinstance(source, Mapping) else {"": source}
 
 
-def _draw(runs: Mapping[str, Curves], ax: Any, title: str, log: bool) -> Any:
+def _draw(curves: Curves, runs: list[str], problem: Problem, ax: Any, title: str, log: bool) -> Any:
     """One measure on the left-hand scale and any second on the right; a color for each run."""
-    ax = style.new_axes(ax, (6.6, 3.6))
-    kinds = list(dict.fromkeys(kind for curves in runs.values() for kind in curves))
-    last = max(steps[-1] for curves in runs.values() for steps, _ in curves.values())
-    compared, two_scales = len(runs) > 1, len(kinds) > 1
-    of_runs: dict[str, Line2D] = {}  # for the legend
-    of_kinds: dict[str, Line2D] = {}
-    for kind, (color, dashes, marker) in zip(kinds, LINE_STYLES, strict=False):
-        scale = ax if kind == kinds[0] else style.new_axes(ax.twinx())
-        for index, (name, curves) in enumerate(runs.items()):
-            if kind in curves:
-                shade, dot = class_style(index) if compared else (color, marker)
-                props = {"color": shade, "lw": 1.8, "marker": dot if last <= 40 else "", "ms": 4.5}
-                (line,) = scale.plot(*curves[kind], dashes, clip_on=False, in_layout=False, **props)
-                of_runs.setdefault(name, line)
-        of_kinds[kind] = Line2D([], [], ls=dashes, color=style.MUTED) if compared else line
-        scale.set_ylim(0, 1.15 * max(np.max(each.get_ydata()) for each in scale.lines) or 1)
+    ax, compared = style.new_axes(ax, (6.6, 3.4)), len(runs) > 1
+    colors = style.class_colors(range(len(runs)))
+    legend = {name: Line2D([], [], color=colors[n]) for n, name in enumerate(runs) if compared}
+    for side, (kind, of_runs) in enumerate(curves.items()):
+        scale, dashes = (style.new_axes(ax.twinx()), "--") if side else (ax, "-")
+        for name, (steps, values) in of_runs.items():
+            color, marker = style.class_style(runs.index(name) if compared else side)
+            props = {"color": color, "lw": 1.8, "marker": marker if steps[-1] <= 40 else ""}
+            scale.plot(steps, values, dashes, ms=4.5, clip_on=False, in_layout=False, **props)
+        scale.set_ylim(0, 1.15 * max(np.max(values) for _, values in of_runs.values()) or 1)
         style.caption(scale, y=kind)
-        if two_scales:
-            scale.spines["right"].set(visible=True, color=style.DATA)
+        if len(curves) > 1:
+            scale.spines["right"].set_visible(True)
             scale.yaxis.label.set_color(style.INK if compared else color)
+            legend[kind] = Line2D([], [], ls=dashes, color=style.MUTED if compared else color)
+    ax.locator_params("x", nbins=6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
     if log:
         ax.set_xscale("log")
-        ax.tick_params(which="minor", length=0)
-    else:
-        ax.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        ax.minorticks_off()
     ax.xaxis.set_major_formatter("{x:,.0f}")
     style.caption(ax, title, "step (log scale)" if log else "step")
-    if legend := (of_runs if compared else {}) | (of_kinds if two_scales else {}):
-        legend_below(ax, legend, handlelength=2)
+    marks.legend(ax, legend, handlelength=2)
+    if len(problem.plan) > 1:
+        _mark_phases(ax, [phase.first + 0.5 for phase in problem.plan[1:]])
     return ax
 
 
-def _mark_phases(ax: Any, problem: Problem) -> None:
+def _mark_phases(ax: Any, changes: list[float]) -> None:
     """Shade every other phase, and name those that have room for it."""
-    if len(problem.plan) == 1:
-        return
-    left, right = ax.get_xlim()
-    edges = [left, *(phase.first + 0.5 for phase in problem.plan[1:]), right]
+    left, right = ax.set_xlim(ax.get_xlim())  # fixed, or the shading would move them
+    edges = [left, *changes, right]
     shares = (ax.transScale + ax.transLimits).transform([(edge, 1) for edge in edges])[:, 0]
-    for index in range(len(problem.plan)):
-        name = f"phase {ordinal(index)}"
-        if len(problem.plan) == 2:
-            name = ("ordering", "convergence")[index]
+    names = [f"phase {number}" for number in range(1, len(edges))]
+    for index, name in enumerate(["ordering", "convergence"] if len(names) == 2 else names):
         if index % 2 == 0:
             ax.axvspan(edges[index], edges[index + 1], color=style.EMPTY, lw=0, zorder=0)
         if shares[index + 1] - shares[index] > 0.018 * len(name):
-            props = {
-                "color": style.MUTED,
-                "fontsize": style.SMALL_SIZE,
-                "ha": "center",
-                "va": "top",
-            }
-            ax.text(shares[index : index + 2].mean(), 0.98, name, transform=ax.transAxes, **props)
-    ax.set_xlim(left, right)
+            place = shares[index : index + 2].mean(), 0.98
+            marks.write(ax, place, name, style.MUTED, va="top", transform=ax.transAxes)
+
+
+def neighborhoods(
+    source: Problem | Trace | str | Sequence[str] = "gaussian",
+    radius: float | Sequence[float] | None = None,
+    ax: Any = None,
+) -> Any:
+    """h against the distance from the winner. Dots mark whole distances, where units sit.
+
+    Parameters
+    ----------
+    source : Problem, Trace, str or list of str
+        A problem or a run, to see its neighborhood narrow as it goes on; or shapes by name.
+    radius : float or list of float, optional
+        Draw each shape at these radii.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Axes
+        What was drawn on. As the last line of a notebook cell, it shows itself.
+
+    Examples
+    --------
+    >>> import somteach as st
+    >>> st.plot.neighborhoods(["bubble", "gaussian"], radius=2).get_title()
+    'Neighborhood shapes'
+    """
+    if isinstance(source, Problem | Trace):
+        curves = _of_a_run(*problem_and_length(source), radius)
+    else:
+        curves = _at_radii(source, radius)
+    if not curves:
+        raise InputError('There is no neighborhood to draw. Name one, such as "gaussian".')
+
+    ax, legend = style.new_axes(ax, (6.6, 3.2)), {}
+    reach = math.ceil(max(3, 2.5 * max(size for _, size in curves.values())))
+    smooth = np.linspace(-reach, reach, 1201)
+    units = np.arange(-reach, reach + 1.0) if reach <= 20 else np.zeros(1)
+    for index, (name, (shape, size)) in enumerate(curves.items()):
+        color, marker = style.class_style(index)
+        ax.plot(smooth, cooperate(shape, smooth**2, size), color=color, lw=1.8)
+        (legend[name],) = ax.plot(units, cooperate(shape, units**2, size), marker, c=color, ms=4.5)
+    ax.axhline(0, color=style.FAINT, lw=1, zorder=0)
+    ax.locator_params(axis="x", integer=True)
+    ax.xaxis.set_major_formatter(lambda distance, _: f"{abs(distance):g}")
+    first, *others = {shape for shape, _ in curves.values()}
+    named = first if isinstance(first, str) else "the problem's own"
+    title = "Neighborhood shapes" if others else f"{named} neighborhood".capitalize()
+    style.caption(ax, title, "distance from the winner on the lattice", "h")
+    marks.legend(ax, legend)
+    return ax
+
+
+def _at_radii(names: Any, radius: Any) -> Shapes:
+    """A curve for each named shape at each radius."""
+    shapes = [choice("The neighborhood", name, NEIGHBORHOODS) for name in np.ravel(names).tolist()]
+    if radius is None:
+        radius = [4, 2, 1] if len(shapes) == 1 else 2
+    radii = [number("radius", size) for size in np.ravel(radius).tolist()]
+    lead = "{}, radius" if len(shapes) > 1 else "radius"
+    return {f"{lead.format(s)} {setting_text(r)}": (s, r) for s in shapes for r in radii}
+
+
+def _of_a_run(problem: Problem, steps: int, radius: Any) -> Shapes:
+    """Without a radius, up to four curves, evenly spread over the range of the run's own."""
+    if not problem.takes("neighborhood"):
+        raise InputError(f"{problem.kind.title} has no neighborhood. Use a som or batch problem.")
+    if not problem.takes("radius"):  # its own table of h, which ends where the curve should
+        return {"at every step": (problem.neighborhood, len(problem.neighborhood) / 2.5)}
+    if radius is not None:
+        return _at_radii(problem.neighborhood, radius)
+    radii = rates_and_radii(problem.plan, 0, steps)[1]
+    wanted = np.linspace(radii.max(), radii.min(), 4)
+    return {
+        f"step {ordinal(i):,}: radius {trimmed(radii[i], 2)}": (problem.neighborhood, radii[i])
+        for i in sorted({int(np.abs(radii - radius).argmin()) for radius in wanted})
+    }

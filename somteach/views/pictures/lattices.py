@@ -1,40 +1,31 @@
-"""Who moves with the winner: its neighborhood on the lattice, and the shapes that h can take."""
+"""Who moves with the winner: its neighborhood on the lattice, alone or beside the data space."""
 
-import math
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import LinearSegmentedColormap, to_rgba
+from matplotlib.colors import LinearSegmentedColormap, to_rgba, to_rgba_array
 
 from somteach.core.errors import InputError, choice
-from somteach.core.neighborhoods import NEIGHBORHOODS, Neighborhood, cooperate
-from somteach.core.numbers import Array, index_of, ordinal, trimmed
-from somteach.core.schedules import rates_and_radii
+from somteach.core.numbers import Array, index_of, ordinal
 from somteach.core.settings import number, whole
-from somteach.runs.problem import Problem, problem_and_length
-from somteach.runs.step import Step
-from somteach.runs.trace import Trace
+from somteach.runs.problem import Problem
 from somteach.views import style
-from somteach.views.drawing.cell_text import write_in_cells
-from somteach.views.drawing.cells import CellLayout, cell_axes, cells_of, fill, outline
-from somteach.views.drawing.classes import class_style
+from somteach.views.drawing import cells, marks
+from somteach.views.drawing.arguments import Features
 from somteach.views.drawing.layers import Layers
-from somteach.views.drawing.legends import legend_beside
-from somteach.views.drawing.scene import Scene, setting_text
-from somteach.views.drawing.viewport import Viewport
-
-NamedShapes = dict[str, tuple[Neighborhood, float]]  # for each line's name: a shape and its radius
+from somteach.views.drawing.scene import Scene, Source, scene_of, setting_text
+from somteach.views.drawing.viewport import Viewport, viewport_of
+from somteach.views.pictures.meshes import MESH
 
 # From h = −1 (pushed away) through 0 to 1.
 H_COLORS = LinearSegmentedColormap.from_list("h", ["#56b4e9", style.EMPTY, style.NEIGHBOR], N=255)
-RING_COLORS = (style.NEIGHBOR, "#f7dc9c", "#9fd2f1", "#dcedf8")
-SHOWN = ("h", "rings", "distance", "units")
+RING_COLORS = to_rgba_array([style.NEIGHBOR, "#f7dc9c", "#9fd2f1", "#dcedf8"])
 MOST_NUMBERED = 64  # units that carry their own number above their value
 
 
 def lattice(
-    source: Problem | Trace | Step,
+    source: Source,
     unit: int | None = None,
     show: str = "h",
     radius: float | None = None,
@@ -68,180 +59,122 @@ def lattice(
     >>> st.plot.lattice(st.examples.neighbors(), unit=2, show="rings").get_title()
     'Rings around unit 2'
     """
-    show = choice("show", show, SHOWN)
-    problem, winner, radius, h = _neighborhood(source, unit, radius)
-    grid, cells = problem.grid, cells_of(problem.grid)
-    values, colors = h, H_COLORS((h + 1) / 2)
-    title = f"h around unit {ordinal(winner)}"
-    if problem.takes("radius"):
-        title += f": {problem.neighborhood}, radius {setting_text(radius)}"
+    show, scene = choice("show", show, ("h", "rings", "distance", "units")), scene_of(source)
+    problem, step = scene.problem, scene.step
+    if not (problem.kind.has_prototypes and problem.kind.has_lattice):
+        raise InputError(f"{problem.kind.title} has no lattice. st.explore has its pictures.")
+    grid, own = problem.grid, unit is None and step is not None and step.h is not None
+    winner = step.winner if step and own else _chosen_unit(problem, unit)
+    size = (step.radius or 0.0) if step else float(problem.plan[0].radius.at(0))
+    size = number("radius", size if radius is None else radius)
+    h = step.h if step and own and radius is None else problem.network.neighborhood(winner, size)
+    values, colors, title = h, H_COLORS((h + 1) / 2), f"h around unit {ordinal(winner)}"
     if show == "rings":
         values, title = grid.distances_from(winner), f"Rings around unit {ordinal(winner)}"
-        colors = np.array([to_rgba(c) for c in RING_COLORS])[(values.astype(int) - 1) % 4]
+        colors = RING_COLORS[(values.astype(int) - 1) % len(RING_COLORS)]
     elif show == "distance":
         values = grid.distances_from(winner, problem.lattice_distance)
         title = f"Distance from unit {ordinal(winner)}: {problem.lattice_distance}"
-    colors[winner] = to_rgba(style.WINNER)
+    elif problem.takes("radius"):
+        title += f": {problem.neighborhood}, radius {setting_text(size)}"
     if grid.wrap and grid.kind != "ring":
         title += "\n(opposite edges are joined)"
 
-    ax, _ = cell_axes(cells, ax, title)
-    fill(ax, cells.outlines, colors)
-    outline(ax, cells, [winner])
-    _write_values(ax, cells, None if show == "units" else values, winner)
+    layout = cells.cells_of(grid)
+    ax, _ = cells.cell_axes(layout, ax, title)
+    _paint(ax, layout, colors, None if show == "units" else values, winner)
+    cells.outline(ax, layout, [winner])
     return ax
 
 
-def _write_values(ax: Any, cells: CellLayout, values: Array | None, winner: int | None) -> None:
-    """Each unit's value, under its number on a small map with rows. Without values, the number."""
-    units, (width, height) = range(cells.grid.units), cells.room
-    numbers = [str(ordinal(unit)) for unit in units]
-    inks = [style.PAPER if unit == winner else style.INK for unit in units]
-    if values is None:
-        write_in_cells(ax, cells.centers, numbers, cells.room, inks)
-        return
-    centers = cells.centers
-    if len(cells.grid.shape) > 1 and len(units) <= MOST_NUMBERED:
-        grays = [style.PAPER if unit == winner else "#555c69" for unit in units]
-        above = centers - [0, 0.34 * height]
-        if write_in_cells(ax, above, numbers, (width, 0.36 * height), grays, largest=7):
-            centers = centers + np.array([0, 0.1 * height])
-    texts = [trimmed(value, 2).replace("-", "−") for value in values]
-    write_in_cells(ax, centers, texts, (0.9 * width, 0.6 * height), inks)
+def linked(source: Source, unit: int | None = None, features: Features = None) -> Any:
+    """The data space beside the lattice, with the same unit lit in both.
+
+    A Step lights its winner, and the neighbors that move with it. A Problem or a Trace lights one
+    unit, and those next to it on the lattice.
+
+    Parameters
+    ----------
+    source : Problem, Step or Trace
+        A Problem is shown at its start, a Step as it happens, and a Trace at its end.
+    unit : int, optional
+        The unit to light, counted from 1. By default, the middle one. In a Step it is circled.
+    features : list of str or int, optional
+        The features to put on the axes, by name or by number from 1.
+
+    Returns
+    -------
+    Figure
+        With the two panels.
+
+    Examples
+    --------
+    >>> import somteach as st
+    >>> [ax.get_title() for ax in st.plot.linked(st.examples.neighbors(), unit=2).axes]
+    ['At the start: the data space', 'Unit 2 on the lattice']
+    """
+    scene = scene_of(source)
+    problem, picked = scene.problem, _chosen_unit(scene.problem, unit)
+    if not problem.takes("lattice"):
+        raise InputError(f"{problem.kind.title} has no lattice. Try st.plot.mesh.")
+    if scene.winner is None:
+        next_to = 1.0 * (problem.grid.distances_from(picked, "euclidean") < 1.01)
+        scene = replace(scene, winner=picked, h=next_to, picked=picked)
+    elif unit is not None:
+        scene = replace(scene, picked=picked)
+    view, (left, right) = viewport_of(source, features), style.panels(2, size=(4.2, 4.2))
+    title = scene.title if scene.step else f"{scene.title}: the data space"
+    MESH.draw(left, view, replace(scene, title=title))
+    LATTICE.draw(right, view, replace(scene, title=f"Unit {ordinal(scene.winner)} on the lattice"))
+    style.use_layout(right.figure, "constrained")
+    return right.figure
 
 
-def middle_unit(problem: Problem) -> int:
+def _chosen_unit(problem: Problem, number: int | None) -> int:
+    """The index of the unit with this number, or else of the middle one."""
+    if number is not None:
+        return index_of(whole("unit", number, 1, problem.units))
     return int(np.ravel_multi_index([(n - 1) // 2 for n in problem.shape], problem.shape))
 
 
-def _background(ax: Any, view: Viewport, scene: Scene) -> None:
-    cell_axes(cells_of(scene.problem.grid), ax, "h on the lattice")
-
-
-def _foreground(ax: Any, view: Viewport, scene: Scene) -> None:
-    """The scene's winner and h. A batch has many winners: there, h is around the picked unit."""
-    cells, step, winner, h = cells_of(scene.problem.grid), scene.step, scene.winner, scene.h
-    if step is not None and step.sample is None and winner is None and not scene.hidden:
-        unit = None if scene.picked is None else ordinal(scene.picked)
-        _, winner, _, h = _neighborhood(step, unit, None)
-    colors = H_COLORS((np.zeros(cells.grid.units) if h is None else h) / 2 + 0.5)
+def _paint(
+    ax: Any, layout: cells.CellLayout, colors: Array, values: Array | None, winner: int | None
+) -> None:
+    """Each cell has its value, under its number on a small map with rows; or else the number."""
+    numbers, inks = range(1, len(colors) + 1), [style.INK] * len(colors)
     if winner is not None:
-        colors[winner] = to_rgba(style.WINNER)
-    fill(ax, cells.outlines, colors)
-    _write_values(ax, cells, h if step else None, winner)
+        colors[winner], inks[winner] = to_rgba(style.WINNER), style.PAPER
+    cells.fill(ax, layout.outlines, colors)
+    centers, room = layout.centers, layout.room
+    if values is None:
+        cells.write_in_cells(ax, centers, numbers, room, inks)
+        return
+    if len(layout.grid.shape) > 1 and len(numbers) <= MOST_NUMBERED:
+        above = centers - room * (0, 0.34)
+        if cells.write_in_cells(ax, above, numbers, room * (1, 0.36), inks, (5.5, 7), alpha=0.75):
+            centers = centers + room * (0, 0.1)
+    texts = [marks.short_number(value, 2) for value in values]
+    cells.write_in_cells(ax, centers, texts, room * (0.9, 0.6), inks)
+
+
+def _axes(ax: Any, view: Viewport, scene: Scene) -> None:
+    cells.cell_axes(cells.cells_of(scene.problem.grid), ax, "h on the lattice")
+
+
+def _draw_h(ax: Any, view: Viewport, scene: Scene) -> None:
+    """The scene's winner and h. A batch has many winners: there, h is around the picked unit."""
+    problem, step, winner, h = scene.problem, scene.step, scene.winner, scene.h
+    if step is not None and step.sample is None and winner is None and not scene.hidden:
+        winner = _chosen_unit(problem, None) if scene.picked is None else scene.picked
+        h = problem.network.neighborhood(winner, step.radius or 0.0)
+    colors = H_COLORS((np.zeros(problem.units) if h is None else h) / 2 + 0.5)
+    _paint(ax, cells.cells_of(problem.grid), colors, h if step else None, winner)
     outline_picked(ax, view, scene)
 
 
 def outline_picked(ax: Any, view: Viewport, scene: Scene) -> None:
     if scene.picked is not None:
-        outline(ax, cells_of(scene.problem.grid), [scene.picked])
+        cells.outline(ax, cells.cells_of(scene.problem.grid), [scene.picked])
 
 
-def on_lattice(view: Viewport, scene: Scene) -> Array:
-    return cells_of(scene.problem.grid).centers
-
-
-LATTICE = Layers(_background, _foreground, shows=lambda _: None, places=on_lattice, in_parts=True)
-
-
-def _neighborhood(
-    source: Problem | Trace | Step, unit: int | None, radius: float | None
-) -> tuple[Problem, int, float, Array]:
-    """The problem, the winner, the radius and each unit's h."""
-    step = source if isinstance(source, Step) else None
-    problem = source.problem if isinstance(source, Step) else problem_and_length(source)[0]
-    if not (problem.kind.has_prototypes and problem.kind.has_lattice):
-        raise InputError(f"{problem.kind.title} has no lattice. st.explore has its pictures.")
-    winner = middle_unit(problem)
-    if unit is not None:
-        winner = index_of(whole("unit", unit, 1, problem.units))
-    elif step is not None and step.h is not None:
-        winner = step.winner
-        if radius is None:
-            return problem, winner, step.radius or 0.0, step.h
-    if radius is None:
-        radius = float(problem.plan[0].radius.at(0)) if step is None else step.radius or 0.0
-    radius = number("radius", radius)
-    return problem, winner, radius, problem.network.neighborhood(winner, radius)
-
-
-def neighborhoods(
-    source: Problem | Trace | str | Sequence[str] = "gaussian",
-    radius: float | Sequence[float] | None = None,
-    ax: Any = None,
-) -> Any:
-    """h against the distance from the winner. Dots mark whole distances, where units sit.
-
-    Parameters
-    ----------
-    source : Problem, Trace, str or list of str
-        A problem or a run, to see its neighborhood narrow as it goes on; or shapes by name.
-    radius : float or list of float, optional
-        Draw each shape at these radii.
-    ax : Axes, optional
-        Where to draw. By default, in a new figure.
-
-    Returns
-    -------
-    Axes
-        What was drawn on. As the last line of a notebook cell, it shows itself.
-
-    Examples
-    --------
-    >>> import somteach as st
-    >>> st.plot.neighborhoods(["bubble", "gaussian"], radius=2).get_title()
-    'Neighborhood shapes'
-    """
-    if not isinstance(source, Problem | Trace):
-        curves = _at_radii(source, radius)
-    elif radius is None or not problem_and_length(source)[0].takes("radius"):
-        curves = _over_time(*problem_and_length(source))
-    else:
-        curves = _at_radii(problem_and_length(source)[0].neighborhood, radius)
-    if not curves:
-        raise InputError('There is no neighborhood to draw. Name one, such as "gaussian".')
-
-    ax = style.new_axes(ax, (7.2, 3.2))
-    reach = math.ceil(max(3, 2.5 * max(size for _, size in curves.values())))
-    smooth = np.linspace(-reach, reach, 1201)
-    units = np.arange(-reach, reach + 1.0) if reach <= 20 else np.zeros(1)
-    legend = {}
-    for index, (name, (shape, size)) in enumerate(curves.items()):
-        color, marker = class_style(index)
-        ax.plot(smooth, cooperate(shape, smooth**2, size), color=color, lw=1.8)
-        (legend[name],) = ax.plot(units, cooperate(shape, units**2, size), marker, c=color, ms=4.5)
-    ax.axhline(0, color=style.FAINT, lw=1, zorder=0)
-    ax.locator_params(axis="x", integer=True)
-    ax.xaxis.set_major_formatter(lambda distance, _: f"{abs(distance):g}")
-    first, *others = {shape for shape, _ in curves.values()}
-    named = first if isinstance(first, str) else "the problem's own"
-    title = "Neighborhood shapes" if others else f"{named} neighborhood".capitalize()
-    style.caption(ax, title, "distance from the winner on the lattice", "h")
-    legend_beside(ax, legend)
-    return ax
-
-
-def _at_radii(names: Any, radius: Any) -> NamedShapes:
-    """A curve for each named shape at each radius."""
-    names = names if isinstance(names, list | tuple) else [names]
-    shapes = [choice("The neighborhood", name, NEIGHBORHOODS) for name in names]
-    if radius is None:
-        radius = [4, 2, 1] if len(shapes) == 1 else 2
-    radii = [number("radius", size) for size in np.ravel(radius).tolist()]
-    lead = "{}, radius" if len(shapes) > 1 else "radius"
-    return {f"{lead.format(s)} {setting_text(r)}": (s, r) for s in shapes for r in radii}
-
-
-def _over_time(problem: Problem, steps: int) -> NamedShapes:
-    """Up to four curves, evenly spread over the radius's range."""
-    if not problem.takes("neighborhood"):
-        raise InputError(f"{problem.kind.title} has no neighborhood. Use a som or batch problem.")
-    if not problem.takes("radius"):  # its own table of h, which ends where the curve should
-        return {"at every step": (problem.neighborhood, len(problem.neighborhood) / 2.5)}
-    radii = rates_and_radii(problem.plan, 0, steps)[1]
-    wanted = np.linspace(radii.max(), radii.min(), 4)
-    nearest = {int(np.abs(radii - radius).argmin()) for radius in wanted}
-    return {
-        f"step {ordinal(i):,}: radius {trimmed(radii[i], 2)}": (problem.neighborhood, radii[i])
-        for i in sorted(nearest)
-    }
+LATTICE = Layers(_draw_h, _axes, places=lambda _, scene: cells.cells_of(scene.problem.grid).centers)

@@ -5,11 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import to_rgba_array
 from matplotlib.patches import Patch
 
 from somteach.analysis.labels import classes_of, own_names
-from somteach.analysis.placement import prototypes
 from somteach.core import settings
 from somteach.core.data import Data
 from somteach.core.distances import NO_WINNER
@@ -17,11 +15,8 @@ from somteach.core.errors import InputError
 from somteach.core.numbers import Array
 from somteach.runs.trace import Trace
 from somteach.views import style
-from somteach.views.drawing import cell_text
-from somteach.views.drawing.cells import CellLayout, cell_axes, fill, map_cells
-from somteach.views.drawing.classes import COLORS, PALE, class_colors
-from somteach.views.drawing.legends import class_legend
-from somteach.views.fonts import drawable
+from somteach.views.drawing import cells, marks
+from somteach.views.fonts import shortened
 
 Texts = dict[int, list[str]]  # for each unit that has samples
 
@@ -59,8 +54,7 @@ def names(trace: Trace, names: Data | Sequence[str], x: Any = None, ax: Any = No
     >>> any("owl" in text.get_text() for text in ax.texts)
     True
     """
-    cells = map_cells(trace)
-    prototypes(trace)
+    layout = cells.map_cells(trace)
     if isinstance(names, Data):
         if not (given := names.ids or names.labels):
             raise InputError("This data has no ids or labels. Give a name for each sample.")
@@ -68,18 +62,21 @@ def names(trace: Trace, names: Data | Sequence[str], x: Any = None, ax: Any = No
     elif x is None:
         given, labels = own_names(trace, "names", names), trace.problem.labels
     else:
-        given, labels = settings.names("names", names), ()
+        given, labels = names, ()
     winners = trace.clusters if x is None else np.atleast_1d(trace.predict(x))
     texts = settings.names("names", given, len(winners), "sample")
-    on_unit = _by_unit(winners, [drawable(" ".join(text.split())) for text in texts])
-    named, stride = _thinned(on_unit, cells)
+    named = on_unit = _by_unit(winners, [" ".join(text.split()) for text in texts])
+    stride = 1
+    while len(named) > cells.MOST_TEXTS:  # only every 2nd row and column, or every 3rd, ...
+        stride += 1
+        named = {u: own for u, own in on_unit.items() if not (layout.grid.cells[u] % stride).any()}
     title = f"Names on {len(named):,} of {len(on_unit):,} units" if stride > 1 else ""
 
-    ax, over = cell_axes(cells, ax, title, size=cells.size(1.0, (7.0, 6.2)))
+    ax, over = cells.cell_axes(layout, ax, title, size=layout.size(1.0, (7.0, 6.2)))
+    _write_names(ax, layout, named, stride, over)
     if not over:
-        telling = labels and labels != texts and 1 < len(classes_of(labels)) <= len(COLORS)
-        _color_cells(ax, cells, _by_unit(winners, labels if telling else [""] * len(texts)))
-    _write_names(ax, cells, named, stride, over)
+        telling = labels != texts and 1 < len(classes_of(labels)) <= len(style.CLASS_COLORS)
+        _color_cells(ax, layout, _by_unit(winners, labels if telling else [""] * len(texts)))
     return ax
 
 
@@ -92,58 +89,39 @@ def _by_unit(winners: Array, texts: Sequence[str]) -> Texts:
     return found
 
 
-def _thinned(names: Texts, cells: CellLayout) -> tuple[Texts, int]:
-    """The names in every row and column, or of too many, in every 2nd, 3rd, ...; and which."""
-    kept, stride = names, 1
-    while len(kept) > cell_text.MOST_TEXTS:
-        stride += 1
-        kept = {u: own for u, own in names.items() if not (cells.grid.cells[u] % stride).any()}
-    return kept, stride
-
-
-def _color_cells(ax: Any, cells: CellLayout, labels: Texts) -> None:
+def _color_cells(ax: Any, layout: cells.CellLayout, labels: Texts) -> None:
     """Tint each unit that has samples: with its one class's color, or else with gray."""
     classes = classes_of(label for own in labels.values() for label in own)
-    legend = dict(zip(classes, class_colors(range(len(classes)), PALE), strict=True))
-    tints = to_rgba_array([style.EMPTY] * cells.grid.units)
-    for unit, own in labels.items():
-        here = classes_of(own)
-        tints[unit] = legend[here[0]] if len(here) == 1 else to_rgba_array(style.FAINT)
-        if len(here) > 1:
-            legend["(mixed)"] = tints[unit]
-    fill(ax, cells.outlines, tints)
-    if legend:
-        class_legend(ax, {name: Patch(color=color) for name, color in legend.items()})
+    colors = dict(zip(classes, style.class_colors(range(len(classes)), 0.35), strict=True))
+    on_units = [classes_of(own) for own in labels.values()]
+    if any(len(own) > 1 for own in on_units):
+        colors["(mixed)"] = style.FAINT
+    tints = [colors[own[0]] if len(own) == 1 else style.FAINT for own in on_units]
+    cells.tint(ax, layout, list(labels), tints)
+    marks.legend(ax, {name: Patch(color=color) for name, color in colors.items()})
 
 
-def _write_names(ax: Any, cells: CellLayout, names: Texts, stride: int, over: bool) -> None:
+def _write_names(ax: Any, layout: cells.CellLayout, names: Texts, stride: int, over: bool) -> None:
     """Write each unit's names under one another. They may spread over empty cells beside it."""
-    centers, height = cells.centers[list(names)], cells.room[1]
-    upright = height > 1  # the tall cells of a long line
-    if stride > 1 and not upright:
-        height *= 0.7 * stride
-    (left, _), (right, _) = cells.bounds
-    smallest = SMALLEST / cell_text.points_per_cell(ax)
-    props = {"rotation": 90 if upright else 0, "va": "center", "linespacing": 1.1, "clip_on": False}
-    props |= cell_text.HALO if over else {"color": style.INK}
+    centers, (left, right) = layout.centers[list(names)], layout.bounds[:, 0]
+    upright = layout.room[1] > 1  # the tall cells of a long line
+    height = layout.room[1] * (1 if upright else max(1, 0.7 * stride))
+    props = {"rotation": 90 if upright else 0, "va": "center", "linespacing": 1.1}
     for center, own in zip(centers, names.values(), strict=True):
         across, down = np.abs(centers - center).T
         to_next = across[(down < height) & (across + down > 0)].min(initial=max(2, stride))
         width = 0.92 * min(to_next, 2 * (center[0] - left), 2 * (right - center[0]))
-        room = (height, width) if upright else (width, height)
-        text = _stacked(own, room[0] / smallest, room[1] / smallest)
-        size = cell_text.fitting_size(text, room)
-        ax.add_artist(cell_text.CellText(center, text, size, LARGEST, **props))
+        room = np.array([height, width] if upright else [width, height])
+        text = _stacked(own, *room * cells.points_per_cell(ax) / SMALLEST)
+        inks = None if over else [style.INK]
+        cells.write_in_cells(ax, [center], [text], room, inks, (0, LARGEST), **props)
 
 
 def _stacked(names: list[str], width: float, height: float) -> str:
     """Lines for a box of about this many font sizes. A name always keeps a few letters."""
-    most = max(1, math.floor(height / cell_text.LINE_HEIGHT))
+    most = max(1, math.floor(height / cells.LINE_HEIGHT))
     shown = names if len(names) <= most else names[: max(1, most - 1)]
-    lines = []
-    for name in shown:
-        letters = math.floor(len(name) * 1.25 * width / cell_text.line_width(name))
-        lines.append(style.shortened(name, max(5, letters)))
+    lines = [shortened(n, max(5, int(1.25 * len(n) * width / cells.line_width(n)))) for n in shown]
     if len(shown) < len(names):
         lines.append(f"+{len(names) - len(shown):,}")
     return "\n".join(lines)

@@ -3,11 +3,10 @@
 Given an `ax` that already holds a picture of the same map, each of these draws over it.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import LineCollection, PathCollection
+from matplotlib.collections import PathCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba_array
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import Patch
@@ -21,13 +20,12 @@ from somteach.core.numbers import Array, ordinal
 from somteach.core.settings import names
 from somteach.runs.trace import Trace
 from somteach.views import style
-from somteach.views.drawing.cell_text import HALO, CellText, write_in_cells
-from somteach.views.drawing.cells import CellLayout, cell_axes, fill, map_cells
-from somteach.views.drawing.classes import COLORS, PALE, TINT, class_colors, class_style
-from somteach.views.drawing.legends import class_entries, class_legend
+from somteach.views.drawing import cells, marks
+from somteach.views.drawing.cells import CellLayout
 
 FEW_TO_MANY = LinearSegmentedColormap.from_list("hits", ["#d3e7f5", "#56a4d6", "#004f7c"])
 KEPT_SLICES = 15  # of more classes than there are colors
+TINT, PALE = 0.5, 0.35  # how strong a color is behind words, and behind markers
 
 
 def hits(trace: Trace, x: Any = None, ax: Any = None) -> Any:
@@ -56,30 +54,40 @@ def hits(trace: Trace, x: Any = None, ax: Any = None) -> Any:
     >>> st.plot.hits(trace, [[0.9, 0.8]]).get_title()
     'Hits: 1 sample, at most 1 on a unit'
     """
-    cells, counts = map_cells(trace), maps.hits(trace, x)
+    layout, counts = cells.map_cells(trace), maps.hits(trace, x)
     title = f"Hits: {counted(counts.sum(), 'sample')}, at most {counts.max():,} on a unit"
-    ax, over = cell_axes(cells, ax, title)
-    draw_hits(ax, cells, counts, over)
+    ax, over = cells.cell_axes(layout, ax, title)
+    draw_hits(ax, layout, counts, over)
     return ax
 
 
-def draw_hits(ax: Any, cells: CellLayout, counts: Array, over: bool) -> None:
+def draw_hits(ax: Any, layout: CellLayout, counts: Array, over: bool) -> None:
     won = np.flatnonzero(counts)
+    tints = FEW_TO_MANY(counts[won] / counts.max())
+    texts, inks = [f"{count:,}" for count in counts[won]], style.text_colors(tints)
+    if not over and cells.write_in_cells(
+        ax, layout.centers[won], texts, layout.room, inks, (6.5, 9)
+    ):
+        cells.tint(ax, layout, won, tints)
+    else:
+        _pies(ax, layout, counts[:, None], [style.NEIGHBOR if over else style.UNIT], over)
+
+
+def _pies(ax: Any, layout: CellLayout, counts: Array, colors: Any, over: bool) -> None:
+    """A pie for each unit's row of counts, with an area that goes with their sum."""
     if not over:
-        tints = to_rgba_array([style.EMPTY] * len(counts))
-        tints[won] = FEW_TO_MANY(counts[won] / counts.max())
-        texts, inks = [f"{count:,}" for count in counts[won]], style.text_colors(tints[won])
-        if write_in_cells(ax, cells.centers[won], texts, cells.room, inks, largest=9, least=6.5):
-            fill(ax, cells.outlines, tints)
-            return
-        fill(ax, cells.outlines)
-    disks = list(map(Path.circle, cells.centers[won], _radii(counts)[won]))
-    _add_shapes(ax, disks, style.NEIGHBOR if over else style.UNIT, over)
-
-
-def _radii(counts: Array) -> Array:
-    """Of disks whose areas go with the counts. The largest nearly fills a cell."""
-    return 0.46 * np.sqrt(counts / max(counts.max(), 1))
+        cells.fill(ax, layout.outlines)
+    totals, (units, kinds) = counts.sum(axis=1), np.nonzero(counts)
+    slices = []
+    for unit, kind in zip(units, kinds, strict=True):
+        end, share = (
+            counts[unit, : kind + 1].sum() / totals[unit],
+            counts[unit, kind] / totals[unit],
+        )
+        shape = Path.unit_circle() if share == 1 else Path.wedge(360 * (end - share), 360 * end)
+        sized = Affine2D().rotate_deg(-90).scale(0.46 * np.sqrt(totals[unit] / totals.max()))
+        slices.append(shape.transformed(sized.translate(*layout.centers[unit])))
+    _add_shapes(ax, slices, to_rgba_array(colors)[kinds], over)
 
 
 def _add_shapes(ax: Any, shapes: list[Path], colors: Any, outlined: bool) -> None:
@@ -111,28 +119,29 @@ def labels(trace: Trace, labels: Any = None, ax: Any = None) -> Any:
     >>> st.plot.labels(trace, ["A", "B", "A"]).get_title()
     'Most common class'
     """
-    cells, own = map_cells(trace), np.array(names("labels", maps.unit_labels(trace, labels)))
+    layout, own = cells.map_cells(trace), names("labels", maps.unit_labels(trace, labels))
     given = trace.problem.labels + trace.problem.unit_labels
     classes = classes_of(given if labels is None else own_names(trace, "labels", labels))
     index_of_class = {name: index for index, name in enumerate(classes)}
-    labeled = [unit for unit, name in enumerate(own) if name in index_of_class]
-    centers, indices = cells.centers[labeled], [index_of_class[name] for name in own[labeled]]
+    units = [unit for unit, name in enumerate(own) if name in index_of_class]
+    centers, texts = layout.centers[units], [own[unit] for unit in units]
+    indices = [index_of_class[text] for text in texts]
 
-    ax, over = cell_axes(cells, ax, "Most common class")
-    inks = None if over else [style.INK] * len(labeled)
-    written = write_in_cells(ax, centers, own[labeled].tolist(), cells.room, inks, least=7)
+    ax, over = cells.cell_axes(layout, ax, "Most common class")
+    inks = None if over else [style.INK] * len(units)
+    written = cells.write_in_cells(ax, centers, texts, layout.room, inks, (7, 11))
     if not over:
-        tints = to_rgba_array([style.EMPTY] * len(own))
-        tints[labeled] = class_colors(indices, TINT if written else PALE)
-        fill(ax, cells.outlines, tints)
-    if labeled and not written:
-        _add_shapes(ax, list(map(_marker, indices, centers)), class_colors(indices), over)
-        class_legend(ax, class_entries(classes, sorted(set(indices))), under=over)
+        cells.tint(ax, layout, units, style.class_colors(indices, TINT if written else PALE))
+    if not written:
+        _add_shapes(ax, list(map(_marker, indices, centers)), style.class_colors(indices), over)
+        marks.legend(
+            ax, {classes[n]: marks.dot(*style.class_style(n)) for n in sorted(set(indices))}
+        )
     return ax
 
 
 def _marker(index: int, center: Array) -> Path:
-    marker = MarkerStyle(class_style(index)[1])
+    marker = MarkerStyle(style.class_style(index)[1])
     placing = marker.get_transform() + Affine2D().scale(0.48, -0.48).translate(*center)
     return marker.get_path().transformed(placing)
 
@@ -161,42 +170,18 @@ def class_shares(trace: Trace, labels: Any = None, ax: Any = None) -> Any:
     >>> st.plot.class_shares(trace, ["A", "B", "A"]).get_title()
     'Classes on each unit'
     """
-    cells = map_cells(trace)
-    classes, counts = maps.class_shares(trace, labels)
-    classes = names("labels", classes)
-    colors = class_colors(range(len(classes)))
-    if len(classes) > len(COLORS):
-        classes, counts = _pooled(classes, counts)
-        colors = to_rgba_array([*COLORS[:KEPT_SLICES], style.DATA])
-    ax, over = cell_axes(cells, ax, "Classes on each unit")
-    if not over:
-        fill(ax, cells.outlines)
-    totals = counts.sum(axis=1)
-    radii = _radii(totals)
-    cuts = np.pad(counts.cumsum(axis=1), ((0, 0), (1, 0))) / totals.clip(1)[:, None]
-    units, kinds = np.nonzero(counts)
-    slices = [
-        _slice(cells.centers[unit], radii[unit], cuts[unit, kind], cuts[unit, kind + 1])
-        for unit, kind in zip(units, kinds, strict=True)
-    ]
-    _add_shapes(ax, slices, colors[kinds], over)
-    legend = {name: Patch(color=color) for name, color in zip(classes, colors, strict=True)}
-    class_legend(ax, legend, under=over)
+    layout, (classes, counts) = cells.map_cells(trace), maps.class_shares(trace, labels)
+    classes, colors = names("labels", classes), style.CLASS_COLORS
+    if len(classes) > len(colors):  # the commonest keep their slices, and the rest share one
+        by_size = np.argsort(-counts.sum(axis=0), kind="stable")
+        kept, rest = np.sort(by_size[:KEPT_SLICES]), by_size[KEPT_SLICES:]
+        classes = (*(classes[index] for index in kept), f"{len(rest):,} others")
+        counts = np.column_stack([counts[:, kept], counts[:, rest].sum(axis=1)])
+        colors = (*colors[:KEPT_SLICES], style.DATA)
+    ax, over = cells.cell_axes(layout, ax, "Classes on each unit")
+    _pies(ax, layout, counts, colors, over)
+    marks.legend(ax, {name: Patch(color=colors[index]) for index, name in enumerate(classes)})
     return ax
-
-
-def _pooled(classes: Sequence[str], counts: Array) -> tuple[tuple[str, ...], Array]:
-    """The commonest classes and their counts, with one more for all the others."""
-    by_size = np.argsort(-counts.sum(axis=0), kind="stable")
-    kept, rest = np.sort(by_size[:KEPT_SLICES]), by_size[KEPT_SLICES:]
-    names = (*(classes[index] for index in kept), f"{len(rest):,} others")
-    return names, np.column_stack([counts[:, kept], counts[:, rest].sum(axis=1)])
-
-
-def _slice(center: Array, radius: float, start: float, end: float) -> Path:
-    """A slice of a pie, between two shares of a turn clockwise from the top."""
-    shape = Path.unit_circle() if end - start == 1 else Path.wedge(360 * start, 360 * end)
-    return shape.transformed(Affine2D().rotate_deg(-90).scale(radius).translate(*center))
 
 
 def clusters(trace: Trace, count: int | None = None, ax: Any = None) -> Any:
@@ -223,25 +208,26 @@ def clusters(trace: Trace, count: int | None = None, ax: Any = None) -> Any:
     >>> st.plot.clusters(trace, 2).get_title()
     '2 clusters'
     """
-    cells, cluster = map_cells(trace), maps.unit_clusters(trace, count)
+    layout, cluster = cells.map_cells(trace), maps.unit_clusters(trace, count)
     found = int(cluster.max()) + 1
     title = counted(found, "cluster") if count or found > 1 else "No clear clusters"
-    ax, over = cell_axes(cells, ax, title)
+    ax, over = cells.cell_axes(layout, ax, title)
     if not over:
-        fill(ax, cells.outlines, class_colors(range(found), TINT)[cluster])
+        cells.fill(ax, layout.outlines, style.class_colors(cluster, TINT))
         for index in range(found):
-            own = cells.centers[cluster == index]
+            own = layout.centers[cluster == index]
             middle = own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
-            ax.add_artist(CellText(middle, str(ordinal(index)), 2, 12, weight="bold", **HALO))
-    draw_borders(ax, cells, cluster, over)
+            cells.write_in_cells(
+                ax, [middle], [ordinal(index)], (4, 2.5), None, (0, 12), weight="bold"
+            )
+    draw_borders(ax, layout, cluster, over)
     return ax
 
 
-def draw_borders(ax: Any, cells: CellLayout, cluster: Array, over: bool) -> None:
-    pairs, sides = cells.shared_sides()
-    width = min(2.2, 30 / cells.extent.max()) + 0.3
-    borders: Any = sides[cluster[pairs[:, 0]] != cluster[pairs[:, 1]]]
-    edging = [(style.PAPER, width + 2.5)] if over else []  # so that it shows on dark cells too
-    for color, points in [*edging, (style.INK, width)]:
-        lines = LineCollection(borders, colors=color, linewidths=points, capstyle="round", zorder=3)
-        ax.add_collection(lines, autolim=False)
+def draw_borders(ax: Any, layout: CellLayout, cluster: Array, over: bool) -> None:
+    sides, first = cells.sides_of(layout.outlines)
+    owner = cluster.repeat(layout.outlines.shape[1])
+    borders, width = sides[owner != owner[first]], min(2.2, 30 / np.ptp(layout.bounds)) + 0.3
+    if over:  # so that they show on dark cells too
+        marks.lines(ax, borders, style.PAPER, width + 2.5, solid_capstyle="round", zorder=3)
+    marks.lines(ax, borders, style.INK, width, solid_capstyle="round", zorder=3)

@@ -14,11 +14,10 @@ from somteach.core.numbers import Array
 from somteach.runs.problem import Problem
 from somteach.views.drawing import marks
 from somteach.views.drawing.arguments import Features
-from somteach.views.drawing.classes import class_styles
 from somteach.views.drawing.scene import Scene, Source, scene_of
 from somteach.views.drawing.viewport import Viewport, viewport_of
-from somteach.views.pictures.meshes import MESH, draw_units, mesh_background
-from somteach.views.style import INK, MUTED, UNIT, WINNER
+from somteach.views.pictures.meshes import MESH, draw_units
+from somteach.views.style import MUTED, UNIT, WINNER
 
 COARSE = 96  # points along each side at first; only borders are looked at closer
 
@@ -78,7 +77,7 @@ def decision_regions(source: Source, features: Features = None, ax: Any = None) 
     >>> st.plot.decision_regions(st.examples.lvq1()).get_title()
     'At the start'
     """
-    if not scene_of(source).problem.unit_labels:
+    if not scene_of(source).classes:
         raise InputError("Only units with classes (LVQ) have decision regions. Use voronoi.")
     return voronoi(source, features, ax)
 
@@ -93,7 +92,7 @@ def winners_across(problem: Problem, weights: Array, view: Viewport) -> Array:
     for doubling in range(1 + doublings):
         if doubling:
             parts = winners, _borders(winners)
-            winners, unsure = (part.repeat(2, axis=0).repeat(2, axis=1) for part in parts)
+            winners, unsure = (part.repeat(2, axis=1).repeat(2, axis=0) for part in parts)
         rows, columns = np.nonzero(unsure)
         points = low + (np.column_stack([columns, rows]) + 0.5) / len(winners) * (high - low)
         winners[rows, columns] = nearest(problem.network, weights, view.vectors(points))
@@ -102,46 +101,30 @@ def winners_across(problem: Problem, weights: Array, view: Viewport) -> Array:
 
 def _borders(regions: Array) -> Array:
     """The points that touch another region."""
-    borders = np.zeros(regions.shape, dtype=bool)
-    for grid, found in ((regions, borders), (regions.T, borders.T)):
-        differs = grid[1:] != grid[:-1]
-        found[1:] |= differs
-        found[:-1] |= differs
-    return borders
+    down, across = regions[1:] != regions[:-1], regions[:, 1:] != regions[:, :-1]
+    down, across = np.pad(down, ((1, 1), (0, 0))), np.pad(across, ((0, 0), (1, 1)))
+    return down[1:] | down[:-1] | across[:, 1:] | across[:, :-1]
 
 
-def _background(ax: Any, view: Viewport, scene: Scene) -> None:
-    mesh_background(ax, view, scene)
-    if scene.weights.shape[1] > len(view.names):
-        corner = marks.offset(ax, 5, -9, ax.transAxes)
-        marks.write(ax, (0, 1), "a slice through the mean", INK, 8, ha="left", transform=corner)
-
-
-def _foreground(ax: Any, view: Viewport, scene: Scene) -> None:
-    problem, styles = scene.problem, class_styles(scene.problem)
-    winners, units = winners_across(problem, scene.competing, view), len(scene.competing)
-    if styles:
-        fills = to_rgba_array([styles[label][0] for label in problem.unit_labels], 0.16)
-    else:
-        fills = to_rgba_array([UNIT] * units)
-        # Steps of the golden section give units that are numbered alike unlike shades.
-        fills[:, 3] = 0.03 + 0.13 * (np.arange(units) * 0.382 % 1)
+def _draw_regions(ax: Any, view: Viewport, scene: Scene) -> None:
+    problem, classes, units = scene.problem, scene.classes, len(scene.competing)
+    winners = winners_across(problem, scene.competing, view)
+    thin, thick = units, units + 1  # the borders' colors come after the units'
+    paints = np.where(_borders(winners), thin, winners)
+    if classes:
+        fills = to_rgba_array([classes[label][0] for label in problem.unit_labels], 0.16)
+        class_of = np.unique(problem.unit_labels, return_inverse=True)[1].astype(np.int16)
+        paints[_borders(class_of.take(winners))] = thick
+    else:  # Steps of the golden section give units that are numbered alike unlike shades.
+        fills = to_rgba_array([UNIT] * units, 0.03 + 0.13 * (np.arange(units) * 0.382 % 1))
         if scene.step is not None and scene.winner is not None:
             fills[scene.step.winner] = to_rgba_array(WINNER, 0.22)
-    thin, thick = units, units + 1  # the borders' colors come after the units'
-    palette = np.vstack(
-        [fills, to_rgba_array(MUTED, 0.15 if styles else 0.4), to_rgba_array(MUTED)]
-    )
-    paints = np.where(_borders(winners), thin, winners)
-    if styles:
-        classes = np.unique(problem.unit_labels, return_inverse=True)[1].astype(np.int16)
-        paints[_borders(classes[winners])] = thick
+    palette = np.vstack([fills, to_rgba_array([(MUTED, 0.15 if classes else 0.4), MUTED])])
     image = AxesImage(ax, origin="lower", extent=tuple(view.page.T.ravel()), zorder=0)
-    image.set_data((palette * 255).astype(np.uint8)[paints])
-    ax.add_image(image)
+    ax.add_image(image).set_data((palette * 255).astype(np.uint8).take(paints, axis=0))
+    if scene.weights.shape[1] > len(view.names):
+        marks.note(ax, "a slice through the mean")
     draw_units(ax, view, scene)
 
 
-VORONOI = replace(
-    MESH, background=_background, foreground=_foreground, viewport=partial(viewport_of, most=2)
-)
+VORONOI = replace(MESH, foreground=_draw_regions, viewport=partial(viewport_of, most=2))

@@ -15,8 +15,8 @@ from somteach.explain.tables import hand_sized
 from somteach.runs.problem import Problem
 from somteach.runs.step import Step
 from somteach.runs.trace import Diverged, Trace, run_for
-from somteach.views.drawing.background import NUMBERED
 from somteach.views.drawing.layers import among_samples
+from somteach.views.drawing.marks import NUMBERED
 from somteach.views.drawing.scene import frame_steps, hidden_in_turn, pause_between, step_scene
 from somteach.views.pictures.catalog import picture_named, pictures_for
 from somteach.views.readout import Measure, Readout, in_words
