@@ -107,7 +107,6 @@ def normalize(weights: Array) -> Array:
 
 @task(
     WRONG_UPDATES,
-    weight_not_subtracted=lambda a: a.weights + a.rate * np.outer(only(a.winner, a.weights), a.x),
     loser_moved=lambda a: a.weights + a.rate * (a.x - a.weights),
     winner_only=lambda a: a.right[a.winner],
 )
@@ -116,13 +115,7 @@ def update_winner(x: Array, weights: Array, winner: int, rate: float) -> Array:
     return moved(x, weights, rate * only(winner, weights))
 
 
-@task(
-    WRONG_UPDATES,
-    weight_not_subtracted=lambda a: (
-        a.weights + a.rate * np.outer(np.maximum(only(a.winner, a.weights), a.leak), a.x)
-    ),
-    leak_as_rate=lambda a: a.but(leak=a.leak / a.rate),
-)
+@task(WRONG_UPDATES, leak_as_rate=lambda a: a.but(leak=a.leak / a.rate))
 def leaky_update(x: Array, weights: Array, winner: int, rate: float, leak: float) -> Array:
     """All the weights, after the winner has learned at `rate` and the others at rate × leak."""
     return moved(x, weights, rate * np.where(only(winner, weights), 1, leak))

@@ -6,6 +6,7 @@ import numpy as np
 
 from somteach.analysis import maps, measures
 from somteach.classroom.notebooks.catalog.parts import (
+    NOT_AVERAGED,
     WRONG_UPDATES,
     WRONG_WIDTHS,
     WRONG_WINNERS,
@@ -79,7 +80,6 @@ def gaussian(distances: Array, sigma: float) -> Array:
 
 @task(
     WRONG_UPDATES,
-    weight_not_subtracted=lambda a: a.weights + a.rate * np.outer(a.h, a.x),
     h_omitted=lambda a: a.weights + a.rate * (a.x - a.weights),
     neighbor_missed=lambda a: a.but(h=only(a.h.argmax(), a.weights)),
 )
@@ -133,30 +133,24 @@ def radius_time_constant(start_radius: float, steps: int) -> float:
     return steps / math.log(start_radius)
 
 
-@task(
-    root_omitted=lambda a: squared(a.samples, a.weights).min(axis=1).mean(),
-    not_averaged=lambda a: a.right * len(a.samples),
-)
+@task(NOT_AVERAGED, root_omitted=lambda a: 2 * distortion.reference(a.samples, a.weights))
 def quantization_error(samples: Array, weights: Array) -> float:
     """The mean Euclidean distance from a sample to its winner."""
     return euclidean(samples, weights).min(axis=1).mean()
 
 
-@task(
-    root_taken=lambda a: euclidean(a.samples, a.weights).min(axis=1).mean() / 2,
-    not_averaged=lambda a: a.right * len(a.samples),
-)
+@task(NOT_AVERAGED, root_taken=lambda a: quantization_error.reference(a.samples, a.weights) / 2)
 def distortion(samples: Array, weights: Array) -> float:
     """Half the mean squared distance from a sample to its winner."""
     return squared(samples, weights).min(axis=1).mean() / 2
 
 
 @task(
+    NOT_AVERAGED,
     corners_omitted=lambda a: measures.topographic_error(
         _finished(a.samples, a.weights, a.shape), diagonals=False
     ),
     neighbors_counted=lambda a: 1 - a.right,
-    not_averaged=lambda a: a.right * len(a.samples),
     fair=lambda a: no_ties(a.samples, a.weights),
 )
 def topographic_error(samples: Array, weights: Array, shape: Shape) -> float:

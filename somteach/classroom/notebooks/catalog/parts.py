@@ -1,7 +1,7 @@
 """What the catalog's entries share: the decorator, the search for a winner, and common mistakes."""
 
 from collections.abc import Callable
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from typing import Any
 
 import numpy as np
@@ -35,13 +35,14 @@ def manhattan(x: Array, weights: Array) -> Array:
     return np.abs(x[..., None, :] - weights).sum(axis=-1)
 
 
-# What `nearest` goes by. A mistake swaps it, and so reaches every search inside a reference.
-_SEARCH = ContextVar("distance", default=squared)
+# A mistake swaps one of these parts, and so reaches every use of it inside a reference.
+_DISTANCE = ContextVar[Callable[..., Array]]("distance", default=squared)
+_GAP = ContextVar[Callable[..., Array]]("gap", default=np.subtract)
 
 
 def nearest(x: Array, weights: Array) -> Any:
     """Rounding makes a tie on paper a tie here, and the lowest unit takes it."""
-    return _SEARCH.get()(x, weights).round(10).argmin(axis=-1)
+    return _DISTANCE.get()(x, weights).round(10).argmin(axis=-1)
 
 
 def no_ties(samples: Array, weights: Array) -> bool:
@@ -56,42 +57,43 @@ def only(winner: int, weights: Array) -> Array:
 
 def moved(x: Array, weights: Array, shares: Array) -> Array:
     """The weights after each unit has closed its share of the gap to x."""
-    return weights + shares[:, None] * (x - weights)
+    return weights + shares[:, None] * _GAP.get()(x, weights)
 
 
 def bell(squared_distances: Array, sigma: float) -> Array:
     return np.exp(-squared_distances / (2 * sigma**2))
 
 
-def _searching_by(distance: Callable[..., Array]) -> Predict:
+def _with(part: ContextVar[Any], stand_in: Callable[..., Array]) -> Predict:
     def predict(a: Any) -> Array:
-        swap = _SEARCH.set(distance)
-        try:
-            return a.but()
-        finally:
-            _SEARCH.reset(swap)
+        context = copy_context()
+        context.run(part.set, stand_in)
+        return context.run(a.but)
 
     return predict
 
 
 # For a reference that finds its winners with `nearest`.
 WRONG_DISTANCES: Mistakes = {
-    "farthest_wins": _searching_by(lambda x, w: -squared(x, w)),
-    "absolute_differences": _searching_by(manhattan),
-    "largest_difference": _searching_by(lambda x, w: abs(x[..., None, :] - w).max(axis=-1)),
-    "dot_product": _searching_by(lambda x, w: -x @ w.T),
+    "farthest_wins": _with(_DISTANCE, lambda x, w: -squared(x, w)),
+    "absolute_differences": _with(_DISTANCE, manhattan),
+    "largest_difference": _with(_DISTANCE, lambda x, w: abs(x[..., None, :] - w).max(axis=-1)),
+    "dot_product": _with(_DISTANCE, lambda x, w: -x @ w.T),
 }
 WRONG_WINNERS: Mistakes = WRONG_DISTANCES | {
-    "tie_to_highest": _searching_by(lambda x, w: squared(x, w) - 1e-9 * np.arange(len(w)))
+    "tie_to_highest": _with(_DISTANCE, lambda x, w: squared(x, w) - 1e-9 * np.arange(len(w)))
 }
-# For a reference that gives w + η h (x − w).
+# For a reference that gives w + η h (x − w) by `moved`.
 WRONG_UPDATES: Mistakes = {
     "sign_reversed": lambda a: a.but(rate=-a.rate),
     "rate_omitted": lambda a: a.but(rate=1),
     "rate_swapped": lambda a: a.but(rate=1 - a.rate),
     "change_only": lambda a: a.right - a.weights,
     "unchanged": lambda a: a.weights,
+    "weight_not_subtracted": _with(_GAP, lambda x, w: x),
 }
+# For a mean over the samples.
+NOT_AVERAGED: Mistakes = {"not_averaged": lambda a: a.right * len(a.samples)}
 # For exp(−r² / 2σ²). Each is a power of the right value.
 WRONG_WIDTHS: Mistakes = {
     "two_omitted": lambda a: a.right**2,

@@ -14,17 +14,9 @@ from somteach.classroom.notebooks.catalog.parts import (
 from somteach.core.numbers import Array
 
 
-def _lvq1_shares(winner: int, label: int, unit_labels: Array) -> Array:
-    return only(winner, unit_labels) * (1 if unit_labels[winner] == label else -1)
-
-
 @task(
     WRONG_WINNERS,
     WRONG_UPDATES,
-    weight_not_subtracted=lambda a: (
-        a.weights
-        + a.rate * np.outer(_lvq1_shares(nearest(a.x, a.weights), a.label, a.unit_labels), a.x)
-    ),
     not_repelled=lambda a: a.but(label=a.unit_labels[nearest(a.x, a.weights)]),
     winner_stays=lambda a: (
         a.right if a.unit_labels[nearest(a.x, a.weights)] == a.label else a.weights
@@ -32,7 +24,9 @@ def _lvq1_shares(winner: int, label: int, unit_labels: Array) -> Array:
 )
 def lvq1_update(x: Array, label: int, weights: Array, unit_labels: Array, rate: float) -> Array:
     """All the weights, after the winner has moved toward x if it has x's class, or else away."""
-    return moved(x, weights, rate * _lvq1_shares(nearest(x, weights), label, unit_labels))
+    winner = nearest(x, weights)
+    sign = 1 if unit_labels[winner] == label else -1
+    return moved(x, weights, sign * rate * only(winner, weights))
 
 
 @task(
