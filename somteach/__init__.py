@@ -16,8 +16,8 @@ if TYPE_CHECKING:  # for editors, which do not run the code below
     from somteach.analysis import estimators as estimators
     from somteach.analysis import maps as maps
     from somteach.analysis import measures as measures
+    from somteach.analysis.baselines import rbf_layer as rbf_layer
     from somteach.analysis.fit import fit as fit
-    from somteach.analysis.rbf import rbf_layer as rbf_layer
     from somteach.analysis.summary import summary as summary
     from somteach.checking import check as check
     from somteach.classroom.notebooks import tasks as tasks
@@ -53,7 +53,7 @@ _NAMES = {
     "inspect": "views.widgets.inspector",
     "load": "runs.loading",
     "practice": "web.practice",
-    "rbf_layer": "analysis.rbf",
+    "rbf_layer": "analysis.baselines",
     "solve": "solver.solution",
     "source": "views.listing",
     "summary": "analysis.summary",

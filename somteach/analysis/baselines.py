@@ -1,4 +1,4 @@
-"""Plain methods that learn nothing, for a network to be scored against."""
+"""Plain methods that learn nothing: rivals to score a network against, and an RBF layer."""
 
 from typing import Any
 
@@ -7,9 +7,11 @@ import numpy as np
 from somteach.analysis.labels import label_array
 from somteach.analysis.placement import place
 from somteach.core import distances, limits
-from somteach.core.matrices import as_rows
+from somteach.core.errors import InputError, counted
+from somteach.core.matrices import as_matrix, as_rows
+from somteach.core.neighborhoods import gaussian
 from somteach.core.numbers import Array
-from somteach.core.settings import typed_labels
+from somteach.core.settings import number, typed_labels
 from somteach.runs.problem import Problem
 
 __all__ = ["greedy_tour", "nearest_neighbor"]
@@ -42,8 +44,7 @@ def nearest_neighbor(samples: Any, labels: Any, x: Any) -> Any:
     limits.refuse_over(len(known), limits.UNITS, "known samples")
     classes = label_array(typed_labels("labels", labels, len(known)))
     unit_on_each = Problem(samples=known, weights=known, rate=0, steps=1).run()
-    placed = place(unit_on_each, x)  # the nearest unit wins
-    return placed.per_sample(classes[placed.winners], blank="")
+    return place(unit_on_each, x).of_winners(classes, blank="")
 
 
 def greedy_tour(cities: Any) -> Array:
@@ -74,3 +75,38 @@ def greedy_tour(cities: Any) -> Array:
         tour.append(left[nearest])
         left = np.delete(left, nearest)
     return np.array(tour)
+
+
+def rbf_layer(samples: Any, centers: Any, width: float) -> Array:
+    """exp(−‖x − w‖² / 2 width²) for each sample x and center w, with no scaling.
+
+    Parameters
+    ----------
+    samples : array-like
+        One sample or several.
+    centers : array-like
+        One to a row, such as `trace.weights`.
+    width : float
+        The Gaussian's σ. About the distance between neighboring centers works well.
+
+    Returns
+    -------
+    ndarray
+        A row for each sample, and a column for each center.
+
+    Examples
+    --------
+    >>> import somteach as st
+    >>> st.rbf_layer([0, 0], centers=[[0, 0], [1, 0]], width=1).round(2).tolist()
+    [[1.0, 0.61]]
+    """
+    samples = np.atleast_2d(as_matrix("samples", samples, flat_is_row=True))
+    centers = np.atleast_2d(as_matrix("centers", centers, flat_is_row=True))
+    if samples.shape[1] != centers.shape[1]:
+        found = counted(samples.shape[1], "feature")
+        raise InputError(f"The samples have {found}, but the centers have {centers.shape[1]}.")
+    if (width := number("width", width)) ** 2 == 0:
+        raise InputError("width is 0. Try about the distance between neighboring centers.")
+    limits.refuse_over(len(samples) * len(centers), limits.MATRIX_NUMBERS, "activations")
+    squared = np.column_stack([np.sum((samples - w) ** 2, axis=1) for w in centers])
+    return gaussian(squared, width)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from somteach.analysis.placement import prototypes
 from somteach.core import limits
 from somteach.core.errors import InputError
 from somteach.core.numbers import Array
@@ -32,22 +33,22 @@ def _own_labels(trace: Trace, key: str, given: Any) -> tuple[Any, ...]:
 
 def class_indices(trace: Trace, labels: Any = None) -> tuple[tuple[Any, ...], Array]:
     """The classes, and for each of the run's samples the index of its class, or -1."""
+    prototypes(trace)
     labels = trace.problem.as_written().get("labels") if labels is None else labels
     values = () if labels is None else _own_labels(trace, "labels", labels)
-    texts = names("labels", values) if values else ()
-    index_of = {text: index for index, text in enumerate(classes_of(texts))}
+    value_of = {str(value): value for value in values}
+    index_of = {text: index for index, text in enumerate(classes_of(value_of))}
     if not index_of:
         raise InputError("These samples have no labels. Give labels, with one for each sample.")
-    value_of = dict(zip(texts, values, strict=True))
-    return tuple(map(value_of.get, index_of)), np.array([index_of.get(t, -1) for t in texts])
+    return tuple(map(value_of.get, index_of)), np.array([index_of.get(str(v), -1) for v in values])
 
 
-def class_counts(units: int, winners: Array, indices: Array) -> Array:
+def class_counts(trace: Trace, indices: Array) -> Array:
     """How many samples of each class every unit wins: units × classes."""
-    classes = int(indices.max()) + 1
+    units, classes = len(trace.weights), int(indices.max()) + 1
     limits.refuse_over(units * classes, limits.MATRIX_NUMBERS, "pairs of a unit and a class")
     counts = np.zeros((units, classes), dtype=np.int32)
-    np.add.at(counts, (winners[indices >= 0], indices[indices >= 0]), 1)
+    np.add.at(counts, (trace.clusters[indices >= 0], indices[indices >= 0]), 1)
     return counts
 
 

@@ -5,24 +5,19 @@ map's scaled units, if its problem scales the features.
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
+from statistics import fmean, median
 from typing import Any
 
 import numpy as np
 
+from somteach.analysis import clustering, placement
 from somteach.analysis.labels import class_counts, class_indices, label_array
-from somteach.analysis.placement import (
-    distances_to_units,
-    lattice_of,
-    place,
-    prototypes,
-    squared_errors,
-)
-from somteach.analysis.selections import Profile, members, profile, rows
-from somteach.analysis.tendency import most_clusters
-from somteach.analysis.ward import ward_clusters
-from somteach.core.errors import InputError, choice, counted
+from somteach.analysis.placement import lattice_of, place, prototypes
+from somteach.core.data import Data
+from somteach.core.errors import InputError, choice, counted, quoted
 from somteach.core.nearest import nearest
-from somteach.core.numbers import Array
+from somteach.core.numbers import Array, ordinal
 from somteach.core.settings import whole
 from somteach.runs.trace import Trace
 
@@ -68,7 +63,7 @@ def positions(trace: Trace, x: Any = None) -> Array:
     """
     placed = place(trace, x)  # finds each sample's winner
     row_and_column = lattice_of(trace).cells  # of each unit
-    return placed.per_sample(row_and_column[placed.winners])
+    return placed.of_winners(row_and_column)
 
 
 def familiarity(trace: Trace, x: Any = None) -> Any:
@@ -94,7 +89,7 @@ def familiarity(trace: Trace, x: Any = None) -> Any:
     [0.0, 15.0]
     """
     placed = place(trace, x)
-    return placed.per_sample(placed.distances_to_winners(), blank=np.nan)
+    return placed.per_sample(placed.distances_to_winners())
 
 
 def hits(trace: Trace, x: Any = None) -> Array:
@@ -147,9 +142,8 @@ def class_shares(trace: Trace, labels: Any = None) -> tuple[tuple[Any, ...], Arr
     >>> classes, counts.tolist()
     ((7, 8), [[2, 0], [0, 0], [0, 1]])
     """
-    winners = place(trace).winners
     classes, indices = class_indices(trace, labels)
-    return classes, class_counts(len(trace.weights), winners, indices)
+    return classes, class_counts(trace, indices)
 
 
 def unit_labels(trace: Trace, labels: Any = None) -> Array:
@@ -211,7 +205,7 @@ def classify(trace: Trace, x: Any = None, labels: Any = None) -> Any:
     labeled = majority != ""  # a unit that won no sample has none
     classes = label_array(majority[labeled])
     placed = place(trace, x, among=labeled)  # the nearest labeled unit wins
-    return placed.per_sample(classes[placed.winners], blank="")
+    return placed.of_winners(classes, blank="")
 
 
 def unit_clusters(trace: Trace, count: int | None = None) -> Array:
@@ -242,17 +236,18 @@ def unit_clusters(trace: Trace, count: int | None = None) -> Array:
     """
     weights, net, sizes = prototypes(trace), trace.problem.network, hits(trace)
     live = np.flatnonzero(sizes)
-    most = most_clusters(trace.problem) if count is None else whole("count", count)
-    counts = range(min(2, most) if count is None else most, most + 1)
-    if count is not None and most > len(live):
+    if count is not None and (count := whole("count", count)) > len(live):
         raise InputError(
             f"count is {count}, but the samples land on only {counted(len(live), 'unit')}. "
             "Ask for no more clusters than that."
         )
+    counts = [count] if count else range(2, clustering.most_clusters(trace.problem) + 1)
+    spreads = np.bincount(trace.clusters, placement.squared_errors(trace))[live] / sizes[live]
     most_similar = nearest(net, weights[live], weights)
     most_similar[live] = np.arange(len(live))
-    spreads = squared_errors(trace)[live] / sizes[live]
-    clusters = ward_clusters(net.scaled(weights[live]), sizes[live], spreads, counts)[most_similar]
+    clusters = clustering.ward(net.scaled(weights[live]), sizes[live], spreads, counts)[
+        most_similar
+    ]
     _, first_units = np.unique(clusters, return_index=True)
     return first_units.argsort().argsort()[clusters]
 
@@ -282,8 +277,136 @@ def sample_clusters(trace: Trace, count: int | None = None, x: Any = None) -> An
     >>> st.maps.sample_clusters(line, 2).tolist()
     [0, 0, 1]
     """
-    placed = place(trace, x)
-    return placed.per_sample(unit_clusters(trace, count)[placed.winners])
+    return place(trace, x).of_winners(unit_clusters(trace, count))
+
+
+def members(trace: Trace, unit: Any, x: Any = None) -> Array:
+    """The indices of the samples that a unit wins.
+
+    Parameters
+    ----------
+    trace : Trace
+        A finished run.
+    unit : int, list of int or mask
+        A unit's index, from 0; several; or True or False for each, as `unit_clusters(trace) == 0`.
+    x : array-like, optional
+        Samples to place. By default, the run's own, which lack any rows that `fit` left out.
+
+    Returns
+    -------
+    ndarray
+        Indices into x, or into `trace.problem.samples`, in rising order.
+
+    Examples
+    --------
+    >>> import somteach as st
+    >>> line = st.Problem(samples=[0, 9, 1], weights=[0, 4, 10], rate=0).run()
+    >>> st.maps.members(line, 0).tolist(), st.maps.members(line, [1, 2]).tolist()
+    ([0, 2], [1])
+    """
+    placed, chosen = place(trace, x), np.ravel(unit)
+    units = np.arange(len(placed.weights))
+    if chosen.dtype == bool and len(chosen) == len(units):
+        chosen = units[chosen]
+    if chosen.dtype.kind not in "iuf" or not np.isin(chosen, units).all():
+        raise InputError(
+            f"unit is {quoted(unit)}, but the map has {counted(len(units), 'unit')}. "
+            f"Give indices from 0 to {units[-1]}, or True or False for each unit."
+        )
+    return np.flatnonzero(placed.has_place)[np.isin(placed.winners, chosen)]
+
+
+def rows(trace: Trace, unit: Any) -> Data:
+    """The samples that a unit wins, with their names, labels and row numbers.
+
+    Parameters
+    ----------
+    trace : Trace
+        A finished run. Only one from `fit` knows its samples' names.
+    unit : int, list of int or mask
+        As for `members`.
+
+    Returns
+    -------
+    Data
+        Its `rows` count from 1, in the file or the table that `fit` was given. Its `ids` and
+        `labels` are None if the table has none.
+
+    Examples
+    --------
+    >>> import somteach as st
+    >>> line = st.Problem(samples=[0, 9, 1], weights=[0, 10], labels=[7, 8, 7], rate=0).run()
+    >>> found = st.maps.rows(line, 0)
+    >>> found.rows, found.labels
+    ((1, 3), (7, 7))
+    """
+    chosen, problem = members(trace, unit), trace.problem
+    table = getattr(trace, "table", None)
+    if table is None:
+        table = Data(problem.samples, problem.features, problem.as_written().get("labels"))
+    indices = np.delete(np.arange(len(table)), getattr(trace, "left_out", ()))[chosen]
+    found = table.take(indices)
+    return found if table.rows else replace(found, rows=ordinal(indices).tolist())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Profile:
+    """Some samples beside all the samples. A mean is NaN where all its values are missing."""
+
+    members: Array  # their indices
+    features: tuple[str, ...]
+    means: Array
+    overall_means: Array
+    differences: Array  # between the two means, in standard deviations of all the samples
+
+    def __repr__(self) -> str:
+        lines = [f"{counted(len(self.members), 'sample')}. Where their means differ most:"]
+        for i in np.argsort(-abs(self.differences), kind="stable")[:10]:
+            means = f"{_rough(self.means[i])} against {_rough(self.overall_means[i])}"
+            lines.append(f"  {self.differences[i]:+.2f} SD  {self.features[i]}: {means}")
+        return "\n".join(lines) if len(self.members) else "No samples."
+
+
+def _rough(mean: float) -> str:
+    return f"{mean:,.0f}" if abs(mean) >= 100 else f"{mean:.3g}"
+
+
+def profile(trace: Trace, unit: Any) -> Profile:
+    """How the samples that a unit wins differ from all the samples.
+
+    Parameters
+    ----------
+    trace : Trace
+        A finished run.
+    unit : int, list of int or mask
+        As for `members`.
+
+    Returns
+    -------
+    Profile
+        Their indices, `members`; and for each of the `features`, their `means`, the
+        `overall_means`, and the `differences` in standard deviations. It prints the ten largest.
+
+    Examples
+    --------
+    >>> import somteach as st
+    >>> line = st.Problem(samples=[1, 1, 9, 9], weights=[0, 10], features=["age"], rate=0).run()
+    >>> st.maps.profile(line, 1)
+    2 samples. Where their means differ most:
+      +1.00 SD  age: 9 against 5
+    """
+    chosen, samples = members(trace, unit), trace.problem.samples
+    means, overall = _means(samples[chosen]), _means(samples)
+    varies = np.fmax.reduce(samples) > np.fmin.reduce(samples)
+    deviations = np.where(varies, np.sqrt(_means((samples - overall) ** 2)), np.inf)
+    differences = (means - overall) / deviations
+    return Profile(chosen, trace.problem.feature_names, means, overall, differences)
+
+
+def _means(samples: Array) -> Array:
+    known = ~np.isnan(samples)
+    with np.errstate(invalid="ignore"):  # where np.nanmean would warn
+        return samples.sum(axis=0, where=known) / known.sum(axis=0)
 
 
 def cluster_profiles(trace: Trace, count: int | None = None) -> list[Profile]:
@@ -312,7 +435,7 @@ def cluster_profiles(trace: Trace, count: int | None = None) -> list[Profile]:
     return [profile(trace, clusters == cluster) for cluster in np.unique(clusters)]
 
 
-_COMBINE: dict[str, Callable[..., Array]] = {"mean": np.mean, "sum": np.sum, "median": np.median}
+_COMBINE: dict[str, Callable[..., float]] = {"mean": fmean, "sum": sum, "median": median}
 
 
 def u_matrix(trace: Trace, combine: str = "mean", diagonals: bool = False) -> Array:
@@ -339,20 +462,9 @@ def u_matrix(trace: Trace, combine: str = "mean", diagonals: bool = False) -> Ar
     >>> st.maps.u_matrix(line).tolist()
     [4.0, 5.0, 6.0]
     """
-    weights, grid = prototypes(trace), lattice_of(trace)
     combined = _COMBINE[choice("combine", combine, _COMBINE)]
-    edges = grid.edges(diagonals)
-    lengths = distances_to_units(trace.problem.network, weights, weights[edges[:, 0]], edges[:, 1])
-    ends = edges.ravel()
-    by_unit = np.argsort(ends, kind="stable")
-    ends, lengths = ends[by_unit], np.repeat(lengths, 2)[by_unit]
-    neighbors = np.bincount(ends, minlength=grid.units)
-    values = np.zeros(grid.units)
-    for count in set(neighbors.tolist()) - {0}:  # corners, sides and the inside, in turn
-        values[neighbors == count] = combined(
-            lengths[neighbors[ends] == count].reshape(-1, count), axis=1
-        )
-    return values
+    neighbors = placement.neighbor_distances(trace, diagonals)
+    return np.array([combined(distances.values() or [0.0]) for distances in neighbors])
 
 
 def full_u_matrix(trace: Trace, combine: str = "mean") -> Array:
@@ -380,7 +492,7 @@ def full_u_matrix(trace: Trace, combine: str = "mean") -> Array:
     >>> st.maps.full_u_matrix(line).tolist()
     [4.0, 4.0, 5.0, 6.0, 6.0]
     """
-    weights, grid = prototypes(trace), lattice_of(trace)
+    grid, weights, net = lattice_of(trace), trace.weights, trace.problem.network
     shape = [2 * side - (not grid.wrap or side == 1) for side in grid.shape]
     cells = np.indices(shape).reshape(len(shape), -1)
     lengths, spans = [], []
@@ -390,7 +502,7 @@ def full_u_matrix(trace: Trace, combine: str = "mean") -> Array:
             np.ravel_multi_index(tuple((cells + side) // 2), grid.shape, mode="wrap")
             for side in (up, 1 - up)
         )
-        lengths.append(distances_to_units(trace.problem.network, weights, weights[first], second))
+        lengths.append(placement.distances_to_units(net, weights, weights[first], second))
         spans.append(np.sqrt(grid.squared_distances(first, second, "euclidean")))
     shortest = np.min(spans, axis=0)
     values = np.mean(lengths, axis=0, where=spans == shortest) / np.maximum(shortest, 1)

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from somteach.analysis import maps
 from somteach.analysis.labels import class_counts, class_indices
-from somteach.analysis.placement import Placement, distances_to_units, lattice_of, place, prototypes
+from somteach.analysis.placement import Placement, lattice_of, neighbor_distances, place
 from somteach.core.chunks import chunks
 from somteach.core.errors import InputError, counted
 from somteach.core.lattice import Lattice
@@ -99,10 +98,8 @@ def topographic_error(trace: Trace, x: Any = None, diagonals: bool = True) -> fl
 
 
 def _topographic_error(grid: Lattice, placed: Placement, diagonals: bool) -> float:
-    runners_up = nearest(placed.net, placed.weights, placed.samples, skip=placed.winners)
     measure = "rings" if diagonals else "euclidean"
-    apart = grid.squared_distances(placed.winners, runners_up, measure) > 1
-    return float(apart.mean())
+    return float(np.mean(grid.squared_distances(placed.winners, placed.runners_up(), measure) > 1))
 
 
 def held_out_topographic_error(trace: Trace) -> float:
@@ -178,14 +175,8 @@ def combined_error(trace: Trace, x: Any = None) -> float:
     >>> st.measures.combined_error(folded)  # 1 to the winner, then 8 and 7 along the line
     16.0
     """
-    edges, placed = lattice_of(trace).edges(), _place_some(trace, x)
-    net, weights = placed.net, placed.weights
-    lengths = distances_to_units(net, weights, weights[edges[:, 0]], edges[:, 1])
-    neighbors: list[dict[int, float]] = [{} for _ in weights]
-    for (first, second), length in zip(edges.tolist(), lengths.tolist(), strict=True):
-        neighbors[first][second] = neighbors[second][first] = length
-    runners_up = nearest(net, weights, placed.samples, skip=placed.winners)
-    pairs = Counter(zip(placed.winners.tolist(), runners_up.tolist(), strict=True))
+    neighbors, placed = neighbor_distances(trace), _place_some(trace, x)
+    pairs = Counter(zip(placed.winners.tolist(), placed.runners_up().tolist(), strict=True))
     along = sum(count * _shortest_path(neighbors, *pair) for pair, count in pairs.items())
     return float(placed.distances_to_winners().mean() + along / len(placed.samples))
 
@@ -226,7 +217,7 @@ def twist(trace: Trace) -> float:
     >>> round(st.measures.twist(back_and_forth), 2)
     0.2
     """
-    weights, grid = prototypes(trace), lattice_of(trace)
+    grid, weights = lattice_of(trace), trace.weights
     shape = [side for side in grid.shape if side > 1]
     centered = trace.problem.network.scaled(weights - weights.mean(axis=0))
     axes, spreads, _ = np.linalg.svd(centered, full_matrices=False)
@@ -406,11 +397,11 @@ def purity(trace: Trace, labels: Any = None) -> float:
     >>> st.measures.purity(line), round(st.measures.purity(line, ["a", "b", "b"]), 2)
     (1.0, 0.67)
     """
-    _, counts = maps.class_shares(trace, labels)
-    return _purity(counts)
+    return _purity(trace, class_indices(trace, labels)[1])
 
 
-def _purity(counts: Array) -> float:
+def _purity(trace: Trace, classes: Array) -> float:
+    counts = class_counts(trace, classes)
     return float(counts.max(axis=1).sum() / counts.sum())
 
 
@@ -436,10 +427,8 @@ def chance_purity(trace: Trace, labels: Any = None) -> float:
     >>> st.measures.chance_purity(one_each, ["a", "b", "b"])
     1.0
     """
-    rng, winners = np.random.default_rng(0), place(trace).winners
-    _, indices = class_indices(trace, labels)
-    purities = []
-    for _shuffle in range(SHUFFLES):
-        indices[indices >= 0] = rng.permutation(indices[indices >= 0])
-        purities.append(_purity(class_counts(len(trace.weights), winners, indices)))
+    rng, (_, classes), purities = np.random.default_rng(0), class_indices(trace, labels), []
+    for _ in range(SHUFFLES):
+        classes[classes >= 0] = rng.permutation(classes[classes >= 0])
+        purities.append(_purity(trace, classes))
     return float(np.mean(purities))

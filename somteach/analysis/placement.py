@@ -35,7 +35,14 @@ class Placement:
         units = np.broadcast_to(unit, len(self.samples))
         return distances_to_units(self.net, self.weights, self.samples, units)
 
-    def per_sample(self, values: Array, blank: Any = -1) -> Any:
+    def runners_up(self) -> Array:
+        return nearest(self.net, self.weights, self.samples, skip=self.winners)
+
+    def of_winners(self, of_units: Array, blank: Any = -1) -> Any:
+        """For each sample given, its winner's value."""
+        return self.per_sample(of_units[self.winners], blank)
+
+    def per_sample(self, values: Array, blank: Any = np.nan) -> Any:
         """A value for each sample given, `blank` for one with no place; or the only value."""
         if not self.has_place.all():
             kind = object if blank == "" and values.dtype.kind != "U" else values.dtype
@@ -50,15 +57,12 @@ class Placement:
 def place(trace: Trace, x: Any = None, among: Array | None = None) -> Placement:
     """Find the winners of x, or of the run's own samples. `among` masks the units that compete."""
     weights = prototypes(trace) if among is None else prototypes(trace)[among]
-    if x is None and among is None:
-        everyone = np.ones(len(trace.clusters), dtype=bool)
-        problem = trace.problem
-        return Placement(problem.network, weights, problem.samples, trace.clusters, everyone)
     own = (trace.problem.network, trace.problem.samples, False)
     net, samples, single = own if x is None else trace.as_samples(x)
     has_place = ~empty_rows(samples)
     samples = samples if has_place.all() else samples[has_place]
-    return Placement(net, weights, samples, nearest(net, weights, samples), has_place, single)
+    winners = trace.clusters if x is None and among is None else nearest(net, weights, samples)
+    return Placement(net, weights, samples, winners, has_place, single)
 
 
 def prototypes(trace: Trace) -> Array:
@@ -87,17 +91,24 @@ def lattice_of(trace: Trace) -> Lattice:
 def distances_to_units(net: Network, weights: Array, samples: Array, units: Array) -> Array:
     """From each sample to its unit, by the problem's distance (Euclidean for squared and dot)."""
     result = np.empty(len(samples))
-    net = net.changed(distance=DISTANCES["squared"]) if net.distance.largest_wins else net
+    if net.distance.name in ("squared", "dot"):
+        net = net.changed(distance=DISTANCES["euclidean"])
     for part in chunks(len(samples), weights.shape[1]):
-        distances = net.distances(samples[part], weights[units[part]])
-        result[part] = np.sqrt(distances) if net.distance.name == "squared" else distances
+        result[part] = net.distances(samples[part], weights[units[part]])
     return np.maximum(result, 0)
 
 
 def squared_errors(trace: Trace) -> Array:
-    """For each unit, the sum of its own samples' squared Euclidean distances from it."""
-    placed, sums = place(trace), np.zeros(len(trace.weights))
-    for part in chunks(*placed.samples.shape):
-        gaps = placed.net.scaled(placed.samples[part] - placed.weights[placed.winners[part]])
-        sums += np.bincount(placed.winners[part], np.nansum(gaps * gaps, axis=1), len(sums))
-    return sums
+    """The squared Euclidean distance from each of the run's own samples to its winner."""
+    net = trace.problem.network.changed(distance=DISTANCES["euclidean"])
+    return distances_to_units(net, trace.weights, trace.problem.samples, trace.clusters) ** 2
+
+
+def neighbor_distances(trace: Trace, diagonals: bool = False) -> list[dict[int, float]]:
+    """For each unit, its neighbors on the lattice, and how far their weights are from its own."""
+    edges, weights = lattice_of(trace).edges(diagonals), trace.weights
+    lengths = distances_to_units(trace.problem.network, weights, weights[edges[:, 0]], edges[:, 1])
+    neighbors: list[dict[int, float]] = [{} for _ in weights]
+    for (first, second), length in zip(edges.tolist(), lengths.tolist(), strict=True):
+        neighbors[first][second] = neighbors[second][first] = length
+    return neighbors

@@ -1,15 +1,15 @@
 """A map in a beginner's words: what was chosen for it, and how far it can be trusted."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from somteach.analysis import maps, measures
+from somteach.analysis.clustering import most_clusters
 from somteach.analysis.labels import classes_of
 from somteach.analysis.placement import prototypes, squared_errors
-from somteach.analysis.tendency import most_clusters
 from somteach.core.errors import counted, listed
 from somteach.core.numbers import Array, fixed
 from somteach.explain import bundle, render
@@ -20,12 +20,6 @@ from somteach.runs.trace import Trace
 WELL_ORDERED, MOSTLY_ORDERED = 0.1, 0.2  # the most topographic error, on unseen samples too
 TWISTED = 0.1  # of the map's area
 _SCALED_BY = {"standard": "standard deviation", "range": "range"}
-_STARTED = {
-    "pca": "spread along the directions in which the samples vary most",
-    "random": "at random",
-    "samples": "at some of the samples",
-    "given": "at the weights given",
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,32 +60,26 @@ def summary(trace: Trace, clusters: int | None = None) -> MapSummary:
     """
     prototypes(trace)
     problem, remarks = trace.problem, trace.table.notes if hasattr(trace, "table") else ()
-    blocks: list[Block] = [
+    paragraphs = [
         Heading(f"A map of {problem.title}" if problem.title else problem.kind.title, 1),
         Text(" ".join([_data(problem), *remarks]), "Data."),
         Text(_scaling(problem), "Scaling."),
-        Text(_training(trace), "Training."),
+        Text(" ".join(_training(trace)), "Training."),
         Text(_fit(trace), "Fit."),
+        _order(trace) if problem.takes("lattice") else None,
+        Text(_clusters(trace, clusters), "Clusters."),
+        Text(_purity(trace), "Labels.") if classes_of(problem.labels) else None,
+        *(Text(note, "Note.", "warning") for note in trace.notes),
     ]
-    if _has_lattice(problem):
-        blocks.append(_order(trace))
-    blocks.append(Text(_clusters(trace, clusters), "Clusters."))
-    if classes_of(problem.labels):
-        blocks.append(Text(_purity(trace), "Labels."))
-    return MapSummary([*blocks, *(Text(note, "Note.", "warning") for note in trace.notes)])
-
-
-def _has_lattice(problem: Problem) -> bool:
-    return problem.takes("lattice")
+    return MapSummary([block for block in paragraphs if block])
 
 
 def _data(problem: Problem) -> str:
     samples, features = problem.samples.shape
     text = f"{counted(samples, 'sample')} of {counted(features, 'feature')}"
     text += f": {listed(problem.feature_names, most=40)}."
-    if missing := int(np.isnan(problem.samples).sum()):
-        return f"{text} The map skips {counted(missing, 'missing value')}."
-    return text
+    missing = int(np.isnan(problem.samples).sum())
+    return f"{text} The map skips {counted(missing, 'missing value')}." if missing else text
 
 
 def _scaling(problem: Problem) -> str:
@@ -103,30 +91,19 @@ def _scaling(problem: Problem) -> str:
     )
 
 
-def _training(trace: Trace) -> str:
-    problem, online = trace.problem, trace.problem.takes("rate")
-    units, schedules = counted(problem.units, "unit"), []
-    if _has_lattice(problem):
-        units += f" ({problem.grid})"
-        name = "Gaussian" if problem.neighborhood == "gaussian" else f'"{problem.neighborhood}"'
-        if problem.takes("radius"):
-            schedules.append(f"The neighborhood was {name}, and its radius {_course(trace.radii)}.")
-        else:
-            table = listed(_short(float(h)) for h in problem.neighborhood)
-            schedules.append(f"The neighborhood was h = {table}.")
-    if problem.kind.grows_to:
-        schedules.append(f"They grew to {counted(len(trace.weights), 'unit')}.")
-    if online:
-        schedules.append(f"The learning rate {_course(trace.rates)}.")
-    steps = counted(len(trace), "step" if online else "batch step")
-    started = _STARTED[problem.start]
+def _training(trace: Trace) -> Iterator[str]:
+    problem, is_online = trace.problem, trace.problem.takes("rate")
+    yield counted(len(trace.weights), "unit")
+    if problem.takes("lattice"):
+        yield f"({problem.grid})"
     if ordering := getattr(trace, "ordering", None):
-        started = _STARTED[ordering.problem.start]
-        started += f", were put in order by {len(ordering):,} steps with one sample each"
-    return (
-        f"{units} started {started}, and learned for {steps}, each with "
-        f"{'one sample' if online else 'all the samples'}. {' '.join(schedules)}"
-    )
+        yield f"were put in order by {len(ordering):,} steps with one sample each, and then"
+    yield f"learned for {counted(len(trace), 'step' if is_online else 'batch step')},"
+    yield "each with one sample." if is_online else "each with all the samples."
+    if problem.takes("lattice") and problem.takes("radius"):
+        yield f"The neighborhood was {problem.neighborhood}, and its radius {_course(trace.radii)}."
+    if is_online:
+        yield f"The learning rate {_course(trace.rates)}."
 
 
 def _course(values: Array) -> str:

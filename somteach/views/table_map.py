@@ -56,8 +56,8 @@ def map_table(
     places, placed = _places(trace, clusters), place(trace, data)
 
     own = [(c.name, c.with_points()) for c in typed.columns if c.heading or c.kind != "no values"]
-    found = [(name, placed.per_sample(values[placed.winners], "")) for name, values in places]
-    found += [("distance", _digits(placed.per_sample(placed.distances_to_winners(), np.nan), 6))]
+    found = [(name, placed.of_winners(values, blank="")) for name, values in places]
+    found += [("distance", _digits(placed.per_sample(placed.distances_to_winners()), 6))]
     row, *found = _renamed([("row", typed.rows), *found], {name.casefold() for name, _ in own})
     _write(folder / "rows.csv", [row, *own, *found], len(data))
 
@@ -111,7 +111,7 @@ def _places(trace: Trace, clusters: int | None) -> Columns:
     axes = ("map_layer", "map_row", "map_column")[-len(cells) :] if len(cells) > 1 else ()
     indices = {"unit": np.arange(len(trace.weights)), **dict(zip(axes, cells, strict=False))}
     indices["cluster"] = maps.unit_clusters(trace, clusters)
-    return [(name, ordinal(values).astype(object)) for name, values in indices.items()]
+    return [(name, ordinal(values)) for name, values in indices.items()]
 
 
 def _digits(values: Array, digits: int) -> Iterator[float]:

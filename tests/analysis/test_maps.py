@@ -11,7 +11,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 
 import somteach as st
 from somteach import maps
-from somteach.analysis.ward import silhouettes
+from somteach.analysis.clustering import silhouette
 from somteach.core.lattice import Lattice
 
 
@@ -138,7 +138,7 @@ def test_the_silhouette_of_weighted_points_is_that_of_repeated_ones():
     rng = np.random.default_rng(0)
     points, sizes, cut = rng.random((30, 2)), rng.integers(1, 4, 30), np.arange(30) % 3
     expected = silhouette_score(points.repeat(sizes, axis=0), cut.repeat(sizes))
-    assert silhouettes(points, sizes, np.zeros(30), [cut])[0] == pytest.approx(expected)
+    assert silhouette(points, sizes, np.zeros(30), cut) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("count", [2, 3, 5])

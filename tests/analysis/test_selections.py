@@ -58,3 +58,9 @@ def test_an_empty_unit_and_a_constant_feature_have_a_profile():
 def test_a_frames_index_names_its_rows():
     trace = st.fit(pd.DataFrame({"x": [0, 9, 1]}, index=["ant", "bee", "cat"]), 2)
     assert maps.rows(trace, trace.predict(0)).ids == ("ant", "cat")
+
+
+def test_a_profile_prints_three_digits_or_the_whole_number():
+    trace = frozen([[0, 0], [9, 9e4]], [[1 / 3, 0], [9, 98_765.4]])
+    assert "x1: 0.333 against 4.67" in str(maps.profile(trace, 0))
+    assert "x2: 98,765 against 49,383" in str(maps.profile(trace, 1))

@@ -1,4 +1,4 @@
-"""Cluster tendency: whether samples fall into clusters at all, as any method will cut up noise.
+"""Whether samples fall into clusters at all, as any method will cut up noise; and if so, which.
 
 Samples are clustered if, for some k, k-means fits them clearly better than it fits noise of the
 same covariance (as in the gap statistic), and there is a valley between two of those clusters.
@@ -6,11 +6,12 @@ The second test is for a skewed cloud, which passes the first without having any
 A plain gap in one of a few features is enough by itself: once scaled, k-means easily misses it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import combinations
 
 import numpy as np
 
+from somteach.core.chunks import chunks
 from somteach.core.numbers import Array
 from somteach.runs.problem import Problem
 
@@ -43,7 +44,8 @@ def _part_better_than_noise(points: Array, rng: np.random.Generator) -> bool:
     for clusters, errors in _k_means(np.concatenate([[points], noise]), rng):
         of_noise = np.log(errors[1:]).reshape(2, NOISE_TABLES)
         limit = np.min(of_noise.mean(axis=1) - BETTER_FIT * of_noise.std(axis=1, ddof=1))
-        if errors[0] < np.exp(limit) and _has_valley(points, clusters[0]):
+        pairs = combinations((points[clusters[0] == c] for c in np.unique(clusters[0])), 2)
+        if errors[0] < np.exp(limit) and any(_has_valley(points, *pair) for pair in pairs):
             return True
     return False
 
@@ -103,13 +105,8 @@ def _k_means(tables: Array, rng: np.random.Generator) -> Iterator[tuple[Array, A
         yield distances.argmin(axis=2), errors.sum(axis=(1, 2))
 
 
-def _has_valley(points: Array, clusters: Array) -> bool:
-    groups = [points[clusters == cluster] for cluster in np.unique(clusters)]
-    return any(_valley_depth(points, *pair) > DEEP_VALLEY for pair in combinations(groups, 2))
-
-
-def _valley_depth(points: Array, first: Array, second: Array) -> float:
-    """How many fewer points lie midway between two clusters than at either, in standard errors."""
+def _has_valley(points: Array, first: Array, second: Array) -> bool:
+    """Whether clearly fewer points lie midway between two clusters than at either."""
     start, span = first.mean(axis=0), second.mean(axis=0) - first.mean(axis=0)
 
     def along_and_aside(x: Array) -> tuple[Array, Array]:
@@ -120,4 +117,62 @@ def _valley_depth(points: Array, first: Array, second: Array) -> float:
     along, aside = along_and_aside(points)
     in_line = along[aside <= width]
     at_first, midway, at_second = (np.sum(abs(in_line - place) < 0.2) for place in (0, 0.5, 1))
-    return float(_dip(np.minimum(at_first, at_second), midway))
+    return bool(_dip(np.minimum(at_first, at_second), midway) > DEEP_VALLEY)
+
+
+def ward(points: Array, sizes: Array, spreads: Array, counts: Collection[int]) -> Array:
+    """Each point's cluster by Ward's method, for whichever of the counts has the best silhouette.
+
+    A point stands for `sizes` samples, which lie at a mean squared distance of `spreads` from it.
+    With no count that can be met, all are one cluster.
+    """
+    points, clusters, cuts = points - points.mean(axis=0), np.arange(len(points)), []
+    for done, (_, first, second) in enumerate(sorted(_merges(points, sizes))):
+        if len(points) - done in counts:
+            cuts.append(np.unique(clusters, return_inverse=True)[1])
+        clusters[clusters == clusters[second]] = clusters[first]
+    if len(cuts) < 2:
+        return cuts[0] if cuts else np.zeros_like(clusters)
+    return max(reversed(cuts), key=lambda cut: silhouette(points, sizes, spreads, cut))
+
+
+def _merges(points: Array, sizes: Array) -> Iterator[tuple[float, int, int]]:
+    """The spread that each merge adds, and a point from each of its two clusters.
+
+    Following nearest neighbors until two are each other's needs no table of all the pairs.
+    """
+    centers, sizes = points.copy(), sizes.astype(float)
+    merged = np.zeros(len(points), dtype=bool)
+    chain: list[int] = []
+    while np.count_nonzero(~merged) > 1:
+        chain = chain or [int(merged.argmin())]
+        last = chain[-1]
+        gap = centers - centers[last]
+        costs = np.einsum("ij,ij->i", gap, gap) * (sizes * sizes[last] / (sizes + sizes[last]))
+        costs[merged] = costs[last] = np.inf
+        if len(chain) == 1 or costs.min() < costs[chain[-2]]:
+            chain.append(int(costs.argmin()))
+            continue
+        *chain, other, _ = chain
+        yield costs[other], last, other
+        sizes[last] += sizes[other]
+        centers[last] += gap[other] * sizes[other] / sizes[last]
+        merged[other] = True
+
+
+def silhouette(points: Array, sizes: Array, spreads: Array, clusters: Array) -> float:
+    """How much nearer a sample is to its own cluster than to the next.
+
+    The mean of (b − a) / max(a, b), where a and b are its mean distances to those two clusters.
+    Without the spreads, a would be 0 wherever a cluster is one point, and the most would be best.
+    """
+    lengths = np.sum(points**2, axis=1) + spreads
+    members = np.eye(clusters.max() + 1)[clusters] * sizes[:, None]  # points × clusters
+    totals, counts = np.empty(members.shape), members.sum(axis=0)
+    for part in chunks(len(points), len(points)):
+        squares = lengths[part, None] - 2 * points[part] @ points.T + lengths
+        totals[part] = np.sqrt(np.maximum(squares, 0)) @ members
+    a = (totals[members > 0] - np.sqrt(2 * spreads)) / np.maximum(counts[clusters] - 1, 1)
+    b = np.where(members > 0, np.inf, totals / counts).min(axis=1)
+    widths = np.where(counts[clusters] > 1, b - a, 0) / np.maximum(np.maximum(a, b), 1e-300)
+    return float(np.average(widths, weights=sizes))
