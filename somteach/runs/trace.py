@@ -20,6 +20,7 @@ from somteach.core.settings import whole
 from somteach.files.data_table import read_data
 from somteach.models.values import StepValues
 from somteach.runs import loop
+from somteach.runs.keys import names_a_table
 from somteach.runs.loop import Recording, State
 from somteach.runs.saved_run import save_run
 from somteach.runs.step import Step
@@ -186,6 +187,8 @@ class Trace(Sequence[Step]):
     def as_samples(self, x: Any) -> tuple[Network, Array, bool]:
         """The network for new samples, their matrix, and whether just one vector was given."""
         problem, features = self.problem, self.problem.samples.shape[1]
+        if names_a_table(x):
+            raise InputError(f"x is the file {x}. Read it first, with st.datasets.read_data.")
         x = _text_as_numbers(columns_named(x, problem.features), problem.features)
         samples = as_matrix(
             "x",

@@ -213,6 +213,15 @@ def test_labels_given_apart_replace_the_tables_own():
     assert "'class' (classes)" in trace._repr_mimebundle_()["text/plain"].replace("\n", " ")
 
 
+def test_a_file_given_as_new_samples_is_to_be_read_first(saved):
+    path = saved(BIRDS.to_csv(index=False))
+    trace = st.fit(path, (2, 2), steps=20)
+    for x in (path, str(path)):
+        with pytest.raises(st.InputError, match="Read it first"):
+            trace.predict(x)
+    assert trace.predict(read_data(path)).tolist() == trace.clusters.tolist()
+
+
 def test_a_column_has_one_use():
     with pytest.raises(st.InputError, match="twice"):
         read_data(BIRDS, keep="wing", drop="wing")
