@@ -1,9 +1,9 @@
 """How good a map is: how closely it fits, how well it is ordered, and how pure its units are."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from heapq import heappop, heappush
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -126,7 +126,7 @@ def held_out_topographic_error(trace: Trace) -> float:
     True
     """
     lattice_of(trace)
-    samples, problem = place(trace).samples, trace.problem
+    samples, problem = trace.problem.samples, trace.problem
     folds = np.random.default_rng(0).permutation(len(samples)) % FOLDS
     folds[np.isnan(samples).argmin(axis=0)] = -1  # so that training has a value of each feature
     if len(samples) < 2 * FOLDS or folds.max() < 0:
@@ -232,8 +232,7 @@ def twist(trace: Trace) -> float:
     return float(1 - abs(areas.sum()) / abs(areas).sum()) / 2 if areas.any() else np.nan
 
 
-@dataclass(frozen=True, eq=False)
-class ErrorCurves:
+class ErrorCurves(NamedTuple):
     """The two errors after each of these numbers of steps (0 is the start)."""
 
     steps: Array
@@ -311,11 +310,9 @@ def distortion(trace: Trace, x: Any = None, radius: float | None = None) -> floa
     placed = _place_some(trace, x)
     net, total = placed.net, 0.0
     radius = float(trace.radii[-1]) if radius is None else number("radius", radius)
-    by_winner = np.argsort(placed.winners, kind="stable")
-    winners, starts = np.unique(placed.winners[by_winner], return_index=True)
-    for winner, rows in zip(winners.tolist(), np.split(by_winner, starts[1:]), strict=True):
+    for winner in np.unique(placed.winners).tolist():
         # With a = x − winner and b = w − winner, Σ (a − b)² needs only three sums of the a.
-        a = net.scaled(placed.samples[rows] - trace.weights[winner])
+        a = net.scaled(placed.samples[placed.winners == winner] - trace.weights[winner])
         b = net.scaled(trace.weights - trace.weights[winner])
         squares = np.nansum(a * a) - 2 * b @ np.nansum(a, axis=0) + (b * b) @ (a == a).sum(axis=0)
         total += net.neighborhood(winner, radius) @ squares

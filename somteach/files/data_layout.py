@@ -12,23 +12,17 @@ import numpy as np
 from somteach.core import limits
 from somteach.core.errors import InputError, listed, quoted
 from somteach.core.matrices import as_rows
+from somteach.files import tables
 from somteach.files.columns import TEXT, YES_OR_NO, Column, cell_value, is_missing, is_number
 from somteach.files.data_formats import refuse_other_formats, som_pak_rows
 from somteach.files.reading import decode, read_bytes
-from somteach.files.tables import (
-    SPACES,
-    Row,
-    is_blank,
-    is_comment,
-    is_summary,
-    parse_table,
-    split_text,
-)
+from somteach.files.tables import SPACES, Row, is_blank, is_comment, is_summary
 from somteach.files.workbooks import SAVE_AS_TABLE, is_workbook
 
 _ROWS_TO_JUDGE_BY = 100
 _CELLS_AT_A_TIME = 50_000  # as Python strings, before they are packed into an array
-_HEADINGS = {"id", "name", "gene", "sample", "label", "class", "target", "species", "category"}
+LABEL_NAMES = {"label", "class", "target", "category", "species"}
+_HEADINGS = LABEL_NAMES | {"id", "name", "gene", "sample"}
 
 
 class DataTable(NamedTuple):
@@ -62,7 +56,7 @@ def data_table(source: Any, header: bool | None) -> DataTable:
 
 def _from_file(data: bytes, name: str, header: bool | None) -> DataTable:
     if is_workbook(data):
-        table = parse_table(data, name, is_header=lambda row: sum(map(is_number, row)) > 1)
+        table = tables.parse_table(data, name, is_header=lambda row: sum(map(is_number, row)) > 1)
         return _from_rows(name, table.rows, None, len(table.rows), header)
     text = decode(data, name, SAVE_AS_TABLE).rstrip("\r\n\x1a")
     refuse_other_formats(text, name)
@@ -71,7 +65,7 @@ def _from_file(data: bytes, name: str, header: bool | None) -> DataTable:
         found = _from_rows(name, som_pak, None, lines, header=True)
         has_labels = found.columns[-1].kind != "no values"
         return found if has_labels else found._replace(columns=found.columns[:-1])
-    return _from_rows(name, *split_text(text, name), lines, header)
+    return _from_rows(name, *tables.split_text(text, name), lines, header)
 
 
 def _from_rows(

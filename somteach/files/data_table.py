@@ -15,25 +15,22 @@ from somteach.core.data import Data
 from somteach.core.errors import InputError, counted, folded, listed, quoted, suggestion
 from somteach.core.matrices import empty_rows
 from somteach.files.columns import Column, settle_decimal_marks
-from somteach.files.data_layout import DataTable, data_table, rows_named
+from somteach.files.data_layout import LABEL_NAMES, DataTable, data_table, rows_named
 
 Choice = str | int  # a column's name, or its number from 1
 Roles = dict[Column, str]  # a role is one of these four, or else why the column is left out
 _USES = _FEATURE, _ENCODED, _LABEL, _ID = "the features", "categories", "the labels", "the ids"
 
-# These are matched with a heading's words, in lowercase: "customer id" for CustomerID.
-_LABEL_NAME = re.compile(r"^(?:label|class|target|category|species)$")
-_DATE_NAME = re.compile(r"\b(?:date|datetime|timestamp|datum|dob)\b")
-_TIME_NAME = re.compile(r"\b(?:day|week|month|period|time|when|start|end|created|at|on)$")
+# A heading is matched by its words, in lowercase: "customer id" for CustomerID.
+_ID_NAME = re.compile(r"\bid$")
 # An id only if no two cells are alike: "customer no" is one, and "cylinder number" is not.
 _SERIAL_NAME = re.compile(
     r"^(name|row|rownames|index|sample|key|no\.|#|unnamed: 0)$| (no|nr|num|number|code|key|#)\.?$"
 )
-_DAY = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])(?:\d{6})?")  # 20240301
-# Under a word for a time, so are 202403, a spreadsheet's count of days, and Unix time.
-_DATE_NUMBER = re.compile(
-    rf"{_DAY.pattern}|20\d\d[01]\d|[34]\d{{4}}(?:\.\d+)?|1\d{{9}}(?:\d{{3}})?"
-)
+_DATE_NAME = re.compile(r"\b(date|datetime|timestamp|datum|dob)\b")
+_TIME_NAME = re.compile(r"\b(day|week|month|period|time|when|start|end|created|at|on)$")
+_DAY = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{6})?"  # 20240301
+_COUNTED_TIME = r"20\d\d[01]\d|[34]\d{4}(\.\d+)?|1\d{9}(\d{3})?"  # 202403, Excel's days, Unix time
 _MANY_ROWS = 8  # in fewer, a feature may go up in ones, and classes may all differ, by chance
 
 
@@ -162,24 +159,26 @@ def _role_by_looks(column: Column, columns: list[Column]) -> str:
     words = re.sub(r"[\s_.-]+(?=.)|(?<=[a-z])(?=[A-Z])", " ", column.heading).lower()
     if column.kind in ("no values", "dates"):
         return column.kind
-    if _LABEL_NAME.search(words):
+    if words in LABEL_NAMES:
         return "classes"
     is_whole = column.kind == "numbers" and (column.values == column.values.round()).all()
     is_index = column is columns[0] and not words and any(c.heading for c in columns)
     is_serial = (is_index or _SERIAL_NAME.search(words)) and (is_whole or column.kind == "text")
-    if words.split()[-1:] == ["id"] or (is_serial and _is_distinct(column)):
+    if _ID_NAME.search(words) or (is_serial and _is_distinct(column)):
         return "ids"
     if column.kind != "numbers":
         return "text" if column.kind == "text" else _FEATURE
-    numbers = (f"{value:.15g}" for value in column.values if np.isfinite(value))
-    form = _DATE_NUMBER if _TIME_NAME.search(words) else _DAY
-    if _DATE_NAME.search(words) or (
-        np.isfinite(column.values).any() and all(map(form.fullmatch, numbers))
-    ):
+    form = f"{_DAY}|{_COUNTED_TIME}" if _TIME_NAME.search(words) else _DAY
+    if _DATE_NAME.search(words) or _all_written_as(form, column):
         return "dates"
     is_long = len(column.cells) >= _MANY_ROWS or words in ("no", "nr")
     is_counter = is_whole and is_long and (column.values[1:] == column.values[:-1] + 1).all()
     return "counts the rows" if is_counter else _FEATURE
+
+
+def _all_written_as(form: str, column: Column) -> bool:
+    known = column.values[~np.isnan(column.values)]
+    return all(re.fullmatch(form, f"{value:.15g}") for value in known)
 
 
 def _is_distinct(column: Column) -> bool:
@@ -231,5 +230,8 @@ def _notes(roles: Roles, left_out: Roles) -> Iterator[str]:
             yield f"{role.capitalize()} are taken from {column}, which is left out of the features."
     if left_out:
         yield f"Left out: {_reasons(left_out)}"
+    for column in _having(roles, _FEATURE):
+        if column.kind == "numbers" and _all_written_as(_COUNTED_TIME, column):
+            yield f"The numbers in {column} may be dates. If so, leave it out with --drop or drop=."
     if answers := [column for column in _having(roles, _FEATURE) if column.kind == "yes or no"]:
         yield f"Yes is read as 1 and no as 0 in {counted(len(answers), 'column')}."

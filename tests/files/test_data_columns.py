@@ -114,7 +114,9 @@ def test_a_column_that_measures_nothing_is_left_out_and_named(saved, name, value
 
 @pytest.mark.parametrize(("name", "start"), [("salary", 45_300), ("time", 0), ("updates", 0)])
 def test_numbers_that_only_might_be_dates_are_a_feature(name, start):
-    assert read_data(with_first(name, np.add(start, SHUFFLED))).features[0] == name
+    data = read_data(with_first(name, np.add(start, SHUFFLED)))
+    assert data.features[0] == name
+    assert ("may be dates" in repr(data)) == bool(start)
 
 
 @pytest.mark.parametrize("index", [range(12), SHUFFLED])
