@@ -133,7 +133,7 @@ def radius_time_constant(start_radius: float, steps: int) -> float:
     return steps / math.log(start_radius)
 
 
-@task(NOT_AVERAGED, root_omitted=lambda a: 2 * distortion.reference(a.samples, a.weights))
+@task(NOT_AVERAGED, root_omitted=lambda a: squared(a.samples, a.weights).min(axis=1).mean())
 def quantization_error(samples: Array, weights: Array) -> float:
     """The mean Euclidean distance from a sample to its winner."""
     return euclidean(samples, weights).min(axis=1).mean()
