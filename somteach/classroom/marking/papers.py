@@ -115,12 +115,16 @@ class PaperMarker:
 
 def _right_figures(assignment: Assignment, question: str) -> dict[Place, Array]:
     """For each place on a question's sheet, every student's right figure."""
-    variants = [(assignment.variant(student, question),) for student in assignment.students]
-    figures: dict[Place, Array] = defaultdict(lambda: np.full(len(variants), np.nan))
-    for index, due in enumerate(in_parallel(due_figures, variants)):
+    jobs = [(assignment, student, question) for student in assignment.students]
+    figures: dict[Place, Array] = defaultdict(lambda: np.full(len(jobs), np.nan))
+    for index, due in enumerate(in_parallel(_due_from, jobs)):
         for place, value in due.items():
             figures[place][index] = value
     return dict(figures)
+
+
+def _due_from(assignment: Assignment, student: Student, question: str) -> dict[Place, float]:
+    return due_figures(assignment.variant(student, question))
 
 
 def _read(answer: Answer, problem: Problem) -> Sheet:

@@ -6,6 +6,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any
 
 from markupsafe import Markup
@@ -18,7 +19,9 @@ from somteach.classroom.marking.marks_files import COLUMNS
 from somteach.classroom.names import file_names
 from somteach.classroom.output_folder import OutputFolder
 from somteach.classroom.paper import Paper
+from somteach.classroom.parallel import in_parallel
 from somteach.classroom.prose import prose_html
+from somteach.classroom.roster import Student
 from somteach.classroom.submissions.collecting import File
 from somteach.classroom.submissions.owners import Unmatched
 from somteach.core.errors import InputError, counted
@@ -26,7 +29,6 @@ from somteach.explain import html
 from somteach.explain.blocks import Table
 from somteach.explain.templates import render_page
 from somteach.files.writing import csv_bytes
-from somteach.runs.problem import Problem
 from somteach.solver.question import problem_blocks
 
 PHOTO_PIXELS = 1600  # along the longer side, which keeps handwriting legible
@@ -111,15 +113,17 @@ def marking_page(assignment: Assignment, grades: Sequence[Grade], output: Output
     for index, question in enumerate(assignment.paper.questions):
         # An order that says nothing of the roster's, and is another for each question.
         shuffled = sorted(grades, key=lambda g: assignment.digest(question.id + g.student.id))
-        answers = []
+        answers, jobs = [], []
         for grade in sorted(shuffled, key=lambda g: not _is_for_a_person(g.marks[index])):
             mark = grade.marks[index]
             is_perfect = question.problem and mark.work.share == 1 and not _is_for_a_person(mark)
             if mark.work.fingerprint and not is_perfect:
-                key = question.problem and _key(assignment.variant(grade.student, question.id))
-                answers.append(_answer(grade, mark) | {"key": key})
+                answers.append(_answer(grade, mark))
+                jobs += [(assignment, grade.student, question.id)] if question.problem else []
             for file in mark.work.unread:
                 files[file.fingerprint] = files.get(file.fingerprint) or _file_html(file, output)
+        for answer, key in zip_longest(answers, in_parallel(_key, jobs)):
+            answer["key"] = key
         about = {"id": question.id, "points": question.points, "answers": answers}
         wording = {"wording": prose_html(question.text), "model": prose_html(question.answer)}
         questions += [about | wording] if answers else []
@@ -160,8 +164,9 @@ def _without_names(reason: str, files: Sequence[File]) -> str:
     return reason[:1].upper() + reason[1:]
 
 
-def _key(variant: Problem) -> str:
+def _key(assignment: Assignment, student: Student, question: str) -> str:
     """A student's own right figures, and under them the question that they were set."""
+    variant = assignment.variant(student, question)
     header, *rows = ([str(cell) for cell in row] for row in solution_rows(variant))
     return html.body([Table(header, rows), *problem_blocks(variant, whole=True)])
 
