@@ -127,9 +127,12 @@ class Grading:
     def write(self, grades: list[Grade], places: list[Path]) -> None:
         """The gradebook comes first, since a mark in it may send a grade to review."""
         output, title = self.output, self.paper.title
-        if self.book:
-            output.write(f"{self.book.roster.site}.csv", self.book.fill_in(grades, self.state))
-            self.notes += self.book.notes
+        if book := self.book:
+            upload, last = book.fill_in(grades, self.state), output.written.get(book.file_name, [])
+            output.write(book.file_name, upload)
+            self.notes += book.notes
+            if self.state.is_another_upload(book.roster.source, upload, last):
+                self.notes.append(f"{book.file_name} has changed. {book.if_changed}")
         self.state.remember(grades, [str(place.resolve()) for place in places])
         output.write("grades.csv", grades_table(self.paper, grades))
         output.write("report.html", report_page(self.paper, grades, self.unmatched))
@@ -146,7 +149,7 @@ class Grading:
     def summary(self, grades: list[Grade]) -> Iterator[str]:
         counts = Counter(grade.status for grade in grades)
         tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
-        upload = {f"{self.book.roster.site}.csv": "the marks: upload this"} if self.book else {}
+        upload = {self.book.file_name: "the marks: upload this"} if self.book else {}
         yield f"{self.paper.title}: {tally}."
         yield from [*listing(self.output.root, _PLACES | upload), *self.notes]
         if waiting := [grade.student.id for grade in grades if grade.status == NEEDS_REVIEW]:
@@ -165,7 +168,7 @@ class Grading:
         if late := self.roster and [s for s in self.roster.rows if s not in assigned]:
             yield f"Not assigned yet: {listed(late, most=4)}. Run somteach assign again."
         if self.unmatched:
-            yield f"Nobody matches {counted(len(self.unmatched), 'file')}. The report lists all."
+            yield f"Nobody matches {counted(len(self.unmatched), 'file')}. The report has them all:"
         for each in self.unmatched[:_UNMATCHED_SHOWN]:
             yield f"  {each.file.path}  {each.advice}".rstrip()
 

@@ -173,8 +173,8 @@ def _student(site: str, row: list[str], columns: dict[str, int], where: str) -> 
     cells = {role: cell_text(row, columns.get(role)) for role in HEADINGS}
     name, first, last = cells["name"], cells["first"], cells["last"]
     # Beside a first name, a column headed Name may hold the whole name or only the last.
-    if last or first not in name:
-        name = clean_text(f"{first} {last or name}") if first else name or last
+    has_parts = first and (last or first not in name)
+    name = clean_text(f"{first} {last or name}") if has_parts else name or last
     own_id = re.sub(r"^(\d+)\.0$", r"\1", cells["id"])  # as a data frame writes a number
     ids, account = [own_id, cells["login"], cells["email"]], ""
     if site == "canvas":

@@ -26,6 +26,14 @@ def test_stored_results_regrade_with_their_scheme_and_correction():
     assert [row["Grade"] for row in uploads.values()] == ["10", "9.69", "6"]
 
 
+def test_a_worksheet_that_the_release_filled_in_may_have_been_uploaded():
+    Path("results-1/marks").mkdir()
+    Path("results-1/marks/mine.csv").write_text("id,question,mark\ns01,total,50%")
+    assert "fresh grading worksheet" in "".join(
+        grade("assignment-1", "assignment-1/returned", "results-1")
+    )
+
+
 def test_every_kind_of_correction_in_format_1_moves_to_a_marks_file():
     """The released code wrote these results. s09's sheet changed after its score was set."""
     before = table("corrections-1/results/grades.csv")

@@ -19,6 +19,7 @@ from somteach.core.numbers import trimmed
 GRADED, NEEDS_REVIEW = "graded", "needs_review"
 STATUSES = (GRADED, NEEDS_REVIEW, UNREADABLE, MISSING)
 NEEDS_A_MARKER = "It needs a marker."
+_CHANGED = "The work has changed since it was marked."
 
 
 class Ruling:
@@ -60,7 +61,7 @@ class QuestionMark:
         self.doubts = self.work.reasons
         if self.ruling.value is not None:
             self.points = float(shown(self.ruling.value))
-            self.doubts = ("The work has changed since it was marked.",) * self.ruling.is_stale
+            self.doubts = (_CHANGED,) if self.ruling.is_stale else ()
         elif self.work.share is None and self.work.fingerprint and question.points:
             self.points = None
 

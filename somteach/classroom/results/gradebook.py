@@ -11,7 +11,7 @@ from html import escape
 
 from somteach.classroom.marking.grades import Grade, shown
 from somteach.classroom.marking.marks_files import EXCUSED
-from somteach.classroom.names import cell_text, clean_text, comparable, fingerprint
+from somteach.classroom.names import cell_text, clean_text, comparable
 from somteach.classroom.results.feedback import summary
 from somteach.classroom.results.state import GradingState
 from somteach.classroom.roster import Roster, Student
@@ -38,6 +38,7 @@ class Gradebook:
     def __init__(self, roster: Roster, title: str, column: int | None, maximum: str) -> None:
         self.roster, self.title, self.column, self.maximum = roster, title, column, maximum
         self.marks = {student: cell_text(row, column) for student, row in roster.rows.items()}
+        self.file_name = f"{roster.site}.csv"
         self.decimals = 2  # that the site shows
         self.notes: list[str] = []  # for the instructor
         try:
@@ -52,11 +53,10 @@ class Gradebook:
         """The file to upload. A grade that conflicts with the site's goes to review instead."""
         marks, comments, state.conflicts = {}, {}, {}
         for grade in (grade for grade in grades if grade.student in self.marks):
-            student, ours = grade.student, state.uploaded.setdefault(grade.student.id, [])
+            student, ours = grade.student, state.uploaded.get(grade.student.id, [])
             scale = (self.out_of or grade.out_of) / grade.out_of
             mark = grade.score if isinstance(grade.score, str) else shown(grade.score * scale)
-            theirs = self.marks[student]
-            if mark and theirs not in _NO_MARK and not self._is_one_of(theirs, [*ours, mark]):
+            if mark and not self._may_replace(theirs := self.marks[student], [*ours, mark]):
                 state.conflicts[student.id] = theirs
                 grade.review(
                     f"Your gradebook already has {theirs}, where this would give it {mark}. "
@@ -69,26 +69,23 @@ class Gradebook:
             is_ours = self.roster.cell(student, "feedback") in ("", *ours)
             if text := grade.comment or (summary(grade) if is_ours else ""):
                 comments[student] = _without_formula(escape(clean_text(text), quote=False))
-            ours += [x for x in (marks.get(student), comments.get(student)) if x and x not in ours]
-        content = self.upload_bytes(marks, comments, self.out_of or grades[0].out_of)
-        earlier = state.made_from.setdefault(fingerprint(self.roster.source), [])
-        earlier[:] = sorted({*earlier, fingerprint(content)})
-        if len(earlier) > 1:
-            self.notes.append(f"{self.roster.site}.csv has changed. {self.if_changed}")
+            given = (*ours, marks.get(student), comments.get(student))
+            state.uploaded[student.id] = list(dict.fromkeys(filter(None, given)))
         if absent := [g.student.id for g in grades if g.is_final and g.student not in self.marks]:
             who = listed(absent, most=4)
             self.notes.append(f"Not in your gradebook: {who}. Give a newer one with --roster.")
-        return content
+        return self.upload_bytes(marks, comments, self.out_of or grades[0].out_of)
 
     def upload_bytes(self, marks: Cells, comments: Cells, out_of: float) -> bytes:
         raise NotImplementedError
 
-    def _is_one_of(self, theirs: str, ours: Sequence[str]) -> bool:
+    def _may_replace(self, theirs: str, ours: Sequence[str]) -> bool:
+        """Whether the site has no mark, or one of ours as it would show it."""
         for mark in ours:
             with suppress(InputError):
                 if parse_number(theirs) == float(trimmed(parse_number(mark), self.decimals)):
                     return True
-        return theirs.casefold() in map(str.casefold, ours)
+        return theirs.upper() in map(str.upper, (*_NO_MARK, *ours))
 
     def _as_the_site_writes(self, mark: str) -> str:
         # Under English headings a decimal comma is a spreadsheet's, and Moodle would stop at it.

@@ -66,6 +66,13 @@ class GradingState:
                 self.uploaded.setdefault(entry.student, []).append(self.conflicts[entry.student])
         return replace(entry, work=entry.work or self.rows[key])
 
+    def is_another_upload(self, download: bytes, upload: bytes, last_written: list[str]) -> bool:
+        """Whether a different file to upload was already made from this sheet of the site's."""
+        # Format 1 did not say which sheet its file came from, so it may have been this one.
+        earlier = self.made_from.get(fingerprint(download), [] if self.made_from else last_written)
+        self.made_from[fingerprint(download)] = uploads = sorted({*earlier, fingerprint(upload)})
+        return len(uploads) > 1
+
     def remember(self, grades: Sequence[Grade], places: list[str]) -> None:
         """Stop instead, if grading only a second batch would make the first batch `missing`."""
         gone = (g.student.id for g in grades if not g.submission.files and not g.by_hand)
@@ -101,7 +108,8 @@ class GradingState:
         if rows:
             path = output.root / FOLDER / "from-format-1.csv"
             write_new(path, csv_bytes([marks_files.COLUMNS, *rows]))
-        return [f"Your corrections are now in {path}. Change them there."] if rows else []
+            return [f"Your corrections are now in {path}. Change them there."]
+        return []
 
 
 def load_state(output: OutputFolder, assignment: Assignment, run_code: bool) -> GradingState:

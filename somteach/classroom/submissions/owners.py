@@ -49,11 +49,14 @@ class StudentIndex:
         if student := (sender and self._by_sender(sender)) or self._by_path(file):
             return student
         claimed = "" if self._assignment.notebook else id_carried(file, self._assignment)
-        if student := self.with_id(claimed):
-            # If the site knows the student's account, another person may be using their id.
-            has_account = sender and student.account.startswith(sender.site)
-            if not (sender and has_account) or sender.may_be_named(student.name):
-                return student
+        student = self.with_id(claimed)
+        # Where the site knows the student's account, another person may be using their id.
+        if student and sender and student.account.startswith(sender.site):
+            student = student if sender.may_be_named(student.name) else None
+        return student or self._unmatched(file, claimed)
+
+    def _unmatched(self, file: File, claimed: str) -> Unmatched:
+        sender = file.sender
         words = [sender.name, sender.number] if sender else [*file.path.parts[:-1], *_pieces(file)]
         keys = (key for word in (claimed, *words) for key in (_loose(word), name_words(word), word))
         if near := next(filter(None, map(self._near.get, keys)), None):
