@@ -8,24 +8,23 @@ from typing import Any
 
 from somteach.core import limits
 from somteach.core.errors import InputError, choice, counted
-from somteach.core.settings import DECAY_KEYS, spelled_out
+from somteach.core.settings import spelled_out
 from somteach.datasets.examples import EXAMPLES
 from somteach.models import MODELS
-from somteach.models.model import Keys, Model
+from somteach.models.model import Keys
 from somteach.runs.keys import DEFAULTS, KEYS, names_a_table
 from somteach.runs.problem import Problem
 from somteach.runs.problem_file import keys_in, to_toml
-from somteach.web.fields import OTHER_KEYS, Field, example_of, fields_of
+from somteach.web.fields import Field, fields_of
 
 Texts = Mapping[str, str]  # by each field's key
-_ALWAYS_ASKED = {"model", "distance", "rate", "radius", "neighborhood", "epochs", "decimals"}
 
 
 def describe_problem_form(own_problems: Sequence[Problem] = ()) -> dict[str, Any]:
     """What static/problem_form.js draws: each model's fields, and problems to start from."""
     groups = {"From your course": own_problems, "Examples": [make() for make in EXAMPLES.values()]}
     return {
-        "models": {name: _described(model) for name, model in MODELS.items()},
+        "models": {name: [f._asdict() for f in fields_of(model)] for name, model in MODELS.items()},
         "examples": [
             {"group": group, "title": title_of(problem), "texts": texts_of(problem)}
             for group, problems in groups.items()
@@ -38,20 +37,6 @@ def title_of(problem: Problem) -> str:
     return problem.title or problem.kind.title
 
 
-def _described(model: Model) -> list[dict[str, Any]]:
-    """A field is in view if most problems need it, and folded away if not."""
-    example = example_of(model)
-    usual = {*_ALWAYS_ASKED, *model.required, *example} - {"title"}
-    if "weights" in example:
-        usual.add("units_in")
-    return [
-        field._asdict()
-        | {"folded": field.key.partition(".")[0] not in usual}
-        | {"placeholder": _text(example.get(field.key, "")) if field.kind == "matrix" else ""}
-        for field in fields_of(model)
-    ]
-
-
 def problem_in_file(text: str) -> Problem:
     """The problem in the text of a file or a link, which may have come from anyone."""
     return _checked(_keys_in(text, "This file or link"))
@@ -60,21 +45,14 @@ def problem_in_file(text: str) -> Problem:
 def problem_in_form(texts: Texts) -> Problem:
     """The problem that the fields state. Those that its model does not ask for are passed over."""
     limits.refuse_over(sum(map(len, texts.values())), limits.PAGE_CHARACTERS, "characters")
-    values = {
-        field.key: _value(field, text)
-        for field in _asked(texts)
-        if (text := texts.get(field.key, "").strip())
-    }
-    keys = _keys_in(values.pop(OTHER_KEYS.key, ""), OTHER_KEYS.label)
-    for key, value in values.items():
-        if key in keys:
-            raise InputError(f"{key} has a field of its own, and is in other keys too. Keep one.")
-        if f"{key}.decay" in values:
-            keys[key] = _schedule(key, values)
-        elif value == "list" and key in ("order", "neighborhood"):
-            keys[key] = values.get(f"{key}.values", [])
-        elif "." not in key:
-            keys[key] = value
+    texts = {key: text.strip() for key, text in texts.items()}
+    keys = _keys_in(texts.pop("other", ""), "other keys")
+    asked = _asked(texts)
+    for field in asked:
+        if "." not in field.key and texts.get(field.key):
+            if field.key in keys:
+                raise InputError(f"{field.key} has a field, and is in other keys too. Keep one.")
+            keys[field.key] = _value(field, asked, texts)
     return _checked(keys)
 
 
@@ -83,10 +61,16 @@ def _asked(texts: Texts) -> list[Field]:
     return [f for f in fields if not f.when or texts.get(f.when[0]) in f.when[1:]]
 
 
-def _value(field: Field, text: str) -> Any:
-    if field.kind == "flag":
-        return text == "yes"
-    return _entries(text) if field.kind == "list" else text
+def _value(field: Field, asked: list[Field], texts: Texts) -> Any:
+    """A key's value, from its own field and from those of its parts."""
+    text, prefix = texts[field.key], f"{field.key}."
+    parts = {f.key.removeprefix(prefix): texts.get(f.key, "") for f in asked if prefix in f.key}
+    if parts.get("decay"):
+        first = {"values": _entries(text)} if parts["decay"] == "table" else {"start": text}
+        return first | parts | {"every": parts.get("every") or None}
+    if field.kind == "list" or "values" in parts:
+        return _entries(parts.get("values", text))
+    return text == "yes" if field.kind == "flag" else text
 
 
 def _entries(text: str) -> list[str]:
@@ -94,17 +78,6 @@ def _entries(text: str) -> list[str]:
     text = text.strip("[]() ")
     separator = next((mark for mark in (";", ", ", " ") if mark in text), ",")
     return [entry.strip(" \"'") for entry in text.split(separator) if entry.strip()]
-
-
-def _schedule(key: str, values: Keys) -> Keys:
-    decay = choice("decay", values[f"{key}.decay"], DECAY_KEYS)
-    first, *others = DECAY_KEYS[decay]
-    return {
-        "decay": decay,
-        first: _entries(values[key]) if first == "values" else values[key],
-        **{part: values.get(f"{key}.{part}", "") for part in others},
-        "every": values.get(f"{key}.every"),
-    }
 
 
 def _keys_in(text: str, name: str) -> Keys:
@@ -135,7 +108,13 @@ def texts_of(problem: Problem) -> dict[str, str]:
     texts: dict[str, str] = {}
     menus = {field.key: field.options for field in fields_of(problem.kind) if field.options}
     for key, value in keys.items():
-        texts |= _texts(key, value, is_menu=key in menus)
+        if isinstance(value, dict):
+            for part, setting in value.items():
+                texts[key if part in ("start", "values") else f"{key}.{part}"] = _text(setting)
+        elif isinstance(value, list) and key in menus:
+            texts |= {key: "list", f"{key}.values": _text(value)}
+        else:
+            texts[key] = _text(value)
     # A menu's usual choice is the empty one.
     texts = {key: text for key, text in texts.items() if text in menus.get(key, [text])}
     with suppress(InputError):
@@ -143,18 +122,7 @@ def texts_of(problem: Problem) -> dict[str, str]:
             return texts
     # The fields cannot say it all, as with phases, so the settings stay as a file has them.
     plain = {key: _text(keys.pop(key)) for key in ("model", "samples", "weights") if key in keys}
-    return plain | {OTHER_KEYS.key: to_toml(keys).partition("\n")[2]}
-
-
-def _texts(key: str, value: Any, is_menu: bool) -> dict[str, str]:
-    if isinstance(value, dict):
-        return {
-            key if part in ("start", "values") else f"{key}.{part}": _text(setting)
-            for part, setting in value.items()
-        }
-    if is_menu and isinstance(value, list):
-        return {key: "list", f"{key}.values": _text(value)}
-    return {key: _text(value)}
+    return plain | {"other": to_toml(keys).partition("\n")[2]}
 
 
 def _text(value: Any) -> str:
@@ -170,7 +138,7 @@ def _text(value: Any) -> str:
 def beside_field(message: str, texts: Texts) -> dict[str, str]:
     """An error in the form's words, and its field: the one that it asks for, or names first."""
     fields = {field.key.replace(".", "'s "): field for field in _asked(texts)}
-    fields |= {OTHER_KEYS.label: OTHER_KEYS, "Sample": fields["samples"]}
+    fields |= {"other keys": fields.pop("other"), "Sample": fields["samples"]}
     names = "|".join(sorted(fields, key=len, reverse=True))
     found = re.search(rf"needs (?:a |a learning )?({names})\b", message)
     found = found or re.search(rf"\b({names})\b", message)

@@ -6,7 +6,6 @@ that has been typed. So the browser holds the work, and it outlasts any restart 
 
 import json
 import secrets
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
@@ -20,22 +19,15 @@ from somteach.solver.question import problem_blocks
 from somteach.solver.solution import solve
 from somteach.solver.steps import step_blocks
 from somteach.solver.summary import summary_blocks
+from somteach.web import problem_form
 from somteach.web.answer_form import Typed, describe_form
 from somteach.web.attempt import Attempt
-from somteach.web.problem_form import (
-    Texts,
-    beside_field,
-    problem_in_file,
-    problem_in_form,
-    texts_of,
-    title_of,
-)
 
 Reply = dict[str, Any]
 STEPS_PRINTED = 24
-_SIGNS = MARKS | {"begun": ("…", "", "begun")}
+SIGNS = MARKS | {"begun": ("…", "", "begun")}
 
-problem_of = lru_cache(maxsize=64)(problem_in_file)
+problem_of = lru_cache(maxsize=64)(problem_form.problem_in_file)
 
 
 @lru_cache(maxsize=4)
@@ -43,23 +35,22 @@ def _trace(problem: str) -> Trace:
     return problem_of(problem).run(progress=False)
 
 
-def read(texts: Texts) -> Reply:
+def read(texts: problem_form.Texts) -> Reply:
     """The problem that the form states, or what is wrong and with which field."""
     try:
-        return open_(problem_in_form(texts).to_toml())
+        return load(problem_form.problem_in_form(texts).to_toml())
     except InputError as error:
-        return beside_field(str(error), texts)
+        return problem_form.beside_field(str(error), texts)
 
 
-def open_(problem: str) -> Reply:
+def load(problem: str) -> Reply:
     """A problem from a file or a link: the question, and what goes in the form's fields."""
-    opened = problem_of(problem)
-    texts = texts_of(opened)
+    texts = problem_form.texts_of(loaded := problem_of(problem))
     return {
         # Work is kept under this text, so it must not depend on the way that the problem came.
-        "problem": problem_in_form(texts).to_toml(),
-        "title": title_of(opened),
-        "question": html.body(problem_blocks(opened)),
+        "problem": problem_form.problem_in_form(texts).to_toml(),
+        "title": problem_form.title_of(loaded),
+        "question": html.body(problem_blocks(loaded)),
         "texts": texts,
     }
 
@@ -67,7 +58,7 @@ def open_(problem: str) -> Reply:
 def fresh(template: str, seen: list[str], seed: int | None = None) -> Reply:
     """Other numbers for the same settings."""
     seed = secrets.randbits(32) if seed is None else seed + len(seen)
-    return open_(fair_variant(problem_of(template), seed, [*map(problem_of, seen)]).to_toml())
+    return load(fair_variant(problem_of(template), seed, [*map(problem_of, seen)]).to_toml())
 
 
 def form(problem: str) -> Reply:
@@ -77,22 +68,18 @@ def form(problem: str) -> Reply:
 def check(problem: str, typed: Typed, step: int, help: str = "status") -> Reply:
     """The marks on a step, and a few words: its status, a hint, or the working."""
     attempt = Attempt(problem_of(problem), typed)
-    say = {"status": attempt.status, "hint": attempt.hint, "working": attempt.working}[help]
-    states = {number: attempt.state(int(number)) for number in typed}
+    cells, states = attempt.cells[step], {number: attempt.state(int(number)) for number in typed}
     return {
-        "marks": {
-            str(box): _mark(cell.verdict) | {"text": cell.text.strip()}
-            for box, cell in attempt.cells(step).items()
-            if cell.verdict in MARKS
-        },
-        "steps": {number: _mark(state) for number, state in states.items() if state in _SIGNS},
+        "marks": {str(box): _mark(cell.verdict, cell.text) for box, cell in cells.items()},
+        "steps": {number: _mark(state) for number, state in states.items()},
         "given": html.body(attempt.given(_trace(problem)[index_of(step)])),
-        "message": html.body(say(step)),
+        "message": html.body(attempt.advice(step, help)),
     }
 
 
-def _mark(verdict: str) -> dict[str, str]:
-    return dict(zip(("sign", "tone", "meaning"), _SIGNS[verdict], strict=True))
+def _mark(verdict: str, text: str = "") -> dict[str, str] | None:
+    sign, tone, meaning = SIGNS.get(verdict, ("", "", ""))
+    return {"sign": sign, "tone": tone, "meaning": meaning, "text": text.strip()} if sign else None
 
 
 def worked_step(problem: str, step: int) -> Reply:
@@ -109,8 +96,9 @@ def document(problem: str) -> Reply:
     return {"html": html.body(solution.blocks), "latex": solution.render("latex")}
 
 
-_ACTIONS: list[Callable[..., Reply]] = [read, open_, fresh, form, check, worked_step, document]
-ACTIONS = {action.__name__.rstrip("_"): action for action in _ACTIONS}
+ACTIONS: dict[str, Any] = {
+    action.__name__: action for action in (read, load, fresh, form, check, worked_step, document)
+}
 
 
 def answer(action: str, arguments: dict[str, Any]) -> Reply:

@@ -38,6 +38,6 @@ def test_answers_to_another_problem_are_refused(typed):
 
 
 def test_a_module_comes_with_what_it_imports_once():
-    script = assets.script("answer_form.js", "dom.js")
+    script = assets.script("practice.js")
     assert script.count("function make(") == 1
     assert "import " not in script

@@ -49,7 +49,7 @@ class Form:
 
     def marks(self):
         marks = self.check()["marks"]
-        return "".join(marks[box]["sign"] if box in marks else "." for box in self.boxes)
+        return "".join(marks[box]["sign"] if marks.get(box) else "." for box in self.boxes)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-/** Run by Node when a page is built: node precompile.mjs IN.zip OUT.zip
+/** Run by Node when a page is built: node precompile.mjs FILE.zip
  *
  * It replaces each .py file in a zip with its bytecode, which only Pyodide's own Python can make.
  * The page then starts sooner.
@@ -7,12 +7,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
 // @ts-expect-error: as above
 import { argv } from "node:process";
-// @ts-expect-error: runtime.py installs it, in the cache
+// @ts-expect-error: page.py installs it, in the cache
 import { loadPyodide } from "pyodide";
 
-const [source, target] = argv.slice(2);
 const pyodide = await loadPyodide();
-pyodide.FS.writeFile("in.zip", readFileSync(source));
+pyodide.FS.writeFile("in.zip", readFileSync(argv[2]));
 pyodide.runPython(`
 import marshal
 from importlib.util import MAGIC_NUMBER
@@ -26,4 +25,4 @@ with ZipFile("in.zip") as sources, ZipFile("out.zip", "w") as compiled:
             name, content = name + "c", MAGIC_NUMBER + bytes(12) + marshal.dumps(code)
         compiled.writestr(ZipInfo(name), content)
 `);
-writeFileSync(target, pyodide.FS.readFile("out.zip"));
+writeFileSync(argv[2], pyodide.FS.readFile("out.zip"));

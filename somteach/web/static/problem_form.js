@@ -4,7 +4,7 @@ import { make } from "./dom.js";
 /**
  * @typedef {Record<string, string>} Texts
  * @typedef {{key: string, label: string, help: string, kind: string, options: Texts,
- *   when: string[], folded: boolean, placeholder: string}} Field
+ *   when: string[], folded: boolean}} Field
  * @typedef {{group: string, title: string, texts: Texts}} Example
  * @typedef {{models: Record<string, Field[]>, examples: Example[]}} ProblemForm
  */
@@ -26,7 +26,8 @@ export function problemForm({ models, examples }, onEdit) {
     if (options.length) return make("select", "", {}, ...options);
     const plain = { autocapitalize: "off", spellcheck: false };
     if (field.kind !== "matrix") return make("input", "", { ...plain, autocomplete: "off" });
-    return make("textarea", "", { ...plain, rows: 4, wrap: "off", placeholder: field.placeholder });
+    const placeholder = examples.find((each) => each.texts.model === texts.model)?.texts[field.key];
+    return make("textarea", "", { ...plain, rows: 4, wrap: "off", placeholder: placeholder ?? "" });
   }
 
   /** @param {Field} field */

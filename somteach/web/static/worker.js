@@ -29,9 +29,7 @@ async function startPython(files) {
   report("Unpacking…", 0.15);
   // Whatever Pyodide would fetch comes from the page, so no request leaves it.
   globalThis.fetch = (url) => unpack(String(url).replace(/.*\//, ""), "application/wasm");
-  const packages = ["numpy.zip", "somteach.zip"].map(async (zip) =>
-    (await unpack(zip)).arrayBuffer(),
-  );
+  const packages = unpack("packages.zip").then((zip) => zip.arrayBuffer());
   const [loader, core] = await Promise.all(["pyodide.mjs", "pyodide.asm.mjs"].map(importFile));
   report("Starting Python…", 0.35);
   const pyodide = await loader.loadPyodide({
@@ -39,7 +37,7 @@ async function startPython(files) {
     createPyodideModule: core.default,
   });
   report("Loading somteach…", 0.7);
-  for (const zip of packages) pyodide.unpackArchive(await zip, "zip");
+  pyodide.unpackArchive(await packages, "zip");
   const answer = pyodide.pyimport("somteach.web.service.answer_json");
   report("Ready", 1);
   return answer;
