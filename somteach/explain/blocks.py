@@ -3,7 +3,7 @@
 All their text is plain Unicode (d₂, x², −, η). Renderers escape it, so it can hold users' words.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -65,10 +65,11 @@ class Table:
     def cells(self) -> list[list[Cell]]:
         return [[c if isinstance(c, Cell) else Cell(c) for c in row] for row in self.rows]
 
+    def texts(self, escape: Callable[[str], str], bold: str) -> list[list[str]]:
+        """The header and the rows, for a format with no color. `bold` has a %s for the text."""
+        styles = {"marked": bold, "bad": bold}
+        rows = [list(map(Cell, self.header)), *self.cells]
+        return [[styles.get(cell.tone, "%s") % escape(cell.text) for cell in row] for row in rows]
 
-@dataclass(frozen=True)
-class PageBreak:
-    """On paper, what follows starts a new page."""
 
-
-Block = Heading | Text | Lines | Table | PageBreak
+Block = Heading | Text | Lines | Table

@@ -3,26 +3,27 @@
 from collections.abc import Sequence
 
 from somteach.core.errors import choice
-from somteach.explain import html, latex, markdown, text
-from somteach.explain.blocks import Block
+from somteach.explain import html, latex, text
+from somteach.explain.blocks import Block, Heading
+from somteach.explain.templates import render_page
 
 FORMATS = ("text", "markdown", "html", "latex")
 
 
-def render(
-    blocks: Sequence[Block], format: str = "text", color: bool = False, page: bool = True
-) -> str:
-    """`color` is for a terminal. Without `page`, HTML and LaTeX are parts to put in a document."""
+def render(blocks: Sequence[Block], format: str = "text", color: bool = False) -> str:
+    """HTML and LaTeX are whole documents. `color` is for a terminal."""
     format = choice("format", format, FORMATS)
-    if format == "text":
-        return text.body(blocks, color)
-    if format == "markdown":
-        return markdown.body(blocks)
     if format == "html":
-        return html.page(blocks) if page else html.fragment(blocks)
-    return latex.page(blocks) if page else latex.body(blocks)
+        title = next((block.text for block in blocks if isinstance(block, Heading)), "somteach")
+        return render_page("page.html", title=title, content=blocks)
+    if format == "latex":
+        return f"{latex.PREAMBLE}\\begin{{document}}\n\n{latex.body(blocks)}\n\n\\end{{document}}"
+    return text.plain(blocks, color) if format == "text" else text.markdown(blocks)
 
 
 def bundle(blocks: Sequence[Block]) -> dict[str, str]:
     """Blocks in the forms that a notebook chooses from."""
-    return {"text/plain": render(blocks, "text"), "text/html": render(blocks, "html", page=False)}
+    return {
+        "text/plain": render(blocks),
+        "text/html": f"<style>{html.STYLE}</style>{html.body(blocks)}",
+    }

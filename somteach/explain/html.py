@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape as escape_markup
 
-from somteach.explain.blocks import Block, Heading, Line, Lines, Table, Text
+from somteach.explain.blocks import Block, Heading, Line, Lines, Text
 
 # Text and background are always set together, so a dark theme cannot supply just one of them.
 STYLE = """
@@ -36,13 +36,7 @@ border:0;border-bottom:1px solid #e6e9ee;max-width:none}
 .somteach .muted{color:#5b6270}
 .somteach p.good,.somteach p.bad,.somteach p.warning,.somteach p.marked{padding:5px 9px;
 border-radius:4px;font-weight:400}
-.somteach .break{break-after:page}
 """.replace("\n", "")
-_PAGE = """
-body{max-width:52em;margin:1em auto;background:#fff}
-@page{margin:14mm 16mm}
-@media print{body{margin:0;max-width:none}.somteach{overflow:visible;padding:0;max-width:none}}
-"""
 
 
 def escape(text: str) -> str:
@@ -56,47 +50,20 @@ def body(blocks: Sequence[Block]) -> str:
     return f'<div class="{classes}">{"".join(map(_block, blocks))}</div>'
 
 
-def fragment(blocks: Sequence[Block]) -> str:
-    """The blocks with their style, to put in a notebook or in another page."""
-    return f"<style>{STYLE}</style>{body(blocks)}"
-
-
-def page(blocks: Sequence[Block]) -> str:
-    """A whole document."""
-    title = next((block.text for block in blocks if isinstance(block, Heading)), "somteach")
-    return document(title, body(blocks))
-
-
-def document(title: str, markup: str, style: str = "") -> str:
-    """A page that needs no other file."""
-    return (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f"<title>{escape_markup(title)}</title>"
-        f"<style>{STYLE}{_PAGE}{style}</style></head>\n<body>{markup}</body></html>"
-    )
-
-
 def _block(block: Block) -> str:
-    if isinstance(block, Heading):
-        # Not <h2>, which a notebook would add to its table of contents.
-        return (
-            f'<div class="h" role="heading" aria-level="{block.level}">{escape(block.text)}</div>'
-        )
+    if isinstance(block, Heading):  # not <h2>, which a notebook would add to its table of contents
+        level = f'role="heading" aria-level="{block.level}"'
+        return f'<div class="h" {level}>{escape(block.text)}</div>'
     if isinstance(block, Text):
         lead = f"<b>{escape(block.lead)}</b> " if block.lead else ""
         return f"<p{_toned(block.tone)}>{lead}{escape(block.text)}</p>"
     if isinstance(block, Lines):
         return f'<div class="lines">{"".join(map(_line, block.lines))}</div>'
-    if isinstance(block, Table):
-        caption = f"<caption>{escape(block.caption)}</caption>" if block.caption else ""
-        header = "".join(f"<th>{escape(text)}</th>" for text in block.header)
-        rows = "".join(
-            f"<tr>{''.join(f'<td{_toned(c.tone)}>{escape(c.text)}</td>' for c in row)}</tr>"
-            for row in block.cells
-        )
-        return f"<table>{caption}<thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>"
-    return '<div class="break"></div>'
+    caption = f"<caption>{escape(block.caption)}</caption>" if block.caption else ""
+    header = "".join(f"<th>{escape(text)}</th>" for text in block.header)
+    cells = ([f"<td{_toned(c.tone)}>{escape(c.text)}</td>" for c in row] for row in block.cells)
+    rows = "".join(f"<tr>{''.join(row)}</tr>" for row in cells)
+    return f"<table>{caption}<thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>"
 
 
 def _toned(tone: str) -> str:

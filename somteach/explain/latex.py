@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from somteach.explain.blocks import Block, Cell, Heading, Line, Lines, Table, Text
+from somteach.explain.blocks import Block, Heading, Line, Lines, Table, Text
 from somteach.explain.text import printable
 
 PREAMBLE = r"""\documentclass[11pt]{article}
@@ -50,10 +50,6 @@ def body(blocks: Sequence[Block]) -> str:
     return "\n\n".join(map(_block, blocks))
 
 
-def page(blocks: Sequence[Block]) -> str:
-    return f"{PREAMBLE}\\begin{{document}}\n\n{body(blocks)}\n\n\\end{{document}}"
-
-
 def _block(block: Block) -> str:
     if isinstance(block, Heading):
         return f"\\{'section' if block.level == 1 else 'subsection'}*{{{escape(block.text)}}}"
@@ -61,9 +57,7 @@ def _block(block: Block) -> str:
         return (f"\\textbf{{{escape(block.lead)}}} " if block.lead else "") + escape(block.text)
     if isinstance(block, Lines):
         return "{\\leftskip=1em\\parskip=2pt\n" + "\n".join(map(_line, block.lines)) + "}"
-    if isinstance(block, Table):
-        return _table(block)
-    return r"\clearpage"
+    return _table(block)
 
 
 def _line(line: Line) -> str:
@@ -74,21 +68,8 @@ def _line(line: Line) -> str:
 def _table(table: Table) -> str:
     kind = "tabular" if len(table.rows) <= 40 else "longtable"  # only the second can span pages
     columns, caption = len(table.header), f"\\rlap{{\\itshape {escape(table.caption)}}}"
-    return "\n".join(
-        [
-            f"\\hspace*{{1em}}\\begin{{{kind}}}{{{'r' * columns}}}",
-            *([f"\\multicolumn{{{columns}}}{{@{{}}l}}{{{caption}}}\\\\"] if table.caption else []),
-            r"\toprule",
-            " & ".join(map(escape, table.header)) + r"\\",
-            r"\midrule",
-            *(" & ".join(map(_cell, row)) + r"\\" for row in table.cells),
-            r"\bottomrule",
-            f"\\end{{{kind}}}\\smallskip",
-        ]
-    )
-
-
-def _cell(cell: Cell) -> str:
-    return (
-        f"\\textbf{{{escape(cell.text)}}}" if cell.tone in ("marked", "bad") else escape(cell.text)
-    )
+    header, *rows = (" & ".join(row) + r"\\" for row in table.texts(escape, r"\textbf{%s}"))
+    above = [f"\\multicolumn{{{columns}}}{{@{{}}l}}{{{caption}}}\\\\"] if table.caption else []
+    inside = "\n".join([*above, r"\toprule", header, r"\midrule", *rows, r"\bottomrule"])
+    begin = f"\\hspace*{{1em}}\\begin{{{kind}}}{{{'r' * columns}}}"
+    return f"{begin}\n{inside}\n\\end{{{kind}}}\\smallskip"

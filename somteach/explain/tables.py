@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from somteach.core.errors import counted
 from somteach.core.numbers import Array, ordinal
 from somteach.core.problem_data import ProblemData
@@ -41,35 +39,27 @@ def matrix_table(
     whole: bool = False,
 ) -> Table:
     """Some rows of the samples (x), their targets (y), or units' values. Changes are marked."""
-    changed = np.zeros(matrix.shape, dtype=bool) if before is None else matrix != before
-    names = [letter] if matrix.ndim == 1 else _column_names(problem, letter, matrix.shape[1])
-    matrix, changed = matrix.reshape(len(matrix), -1), changed.reshape(len(matrix), -1)
+    names: Sequence[str] = [f"{letter}{ordinal(i)}" for i in range(matrix[0].size)]
+    if matrix.ndim == 1:
+        names = [letter]
+    elif len(problem.features) == len(names) and letter in "xw":
+        names = problem.features
+    matrix = matrix.reshape(len(matrix), -1)
     if rows is None:
         rows = range(len(matrix)) if whole else shown_rows(len(matrix))
     features = range(len(names)) if whole else shown_features(len(names))
-    row_name, labels = (
-        ("sample", problem.labels) if letter in "xy" else ("unit", problem.unit_labels)
-    )
     rest = ["…"] if len(features) < len(names) else []
-    header = [row_name, *(names[i] for i in features), *rest]
-    body: list[list[str | Cell]] = [
-        [
-            str(ordinal(row)),
-            *(
-                Cell(show(matrix[row, i], decimals), "marked" if changed[row, i] else "")
-                for i in features
-            ),
-            *rest,
-            *map(str, labels[row : row + 1]),
-        ]
+    noun, labels = ("sample", problem.labels) if letter in "xy" else ("unit", problem.unit_labels)
+
+    def cell(row: int, i: int) -> Cell:
+        changed = before is not None and matrix[row, i] != before.reshape(matrix.shape)[row, i]
+        return Cell(show(matrix[row, i], decimals), "marked" if changed else "")
+
+    header = [noun, *names[: len(features)], *rest, *(["class"] if labels else [])]
+    body = [
+        [str(ordinal(row)), *(cell(row, i) for i in features), *rest, *labels[row : row + 1]]
         for row in rows
     ]
     if len(rows) < len(matrix):
-        caption += f" ({len(rows)} of {counted(len(matrix), row_name)})"
-    return Table([*header, "class"] if labels else header, body, caption)
-
-
-def _column_names(problem: ProblemData, letter: str, count: int) -> Sequence[str]:
-    if len(problem.features) == count and letter in "xw":
-        return problem.features
-    return [f"{letter}{ordinal(i)}" for i in range(count)]
+        caption += f" ({len(rows)} of {counted(len(matrix), noun)})"
+    return Table(header, body, caption)

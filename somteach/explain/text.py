@@ -1,4 +1,4 @@
-"""Blocks as plain text, in color for a terminal."""
+"""Blocks as plain text, in color for a terminal, and as Markdown with GitHub's tables."""
 
 import re
 import textwrap
@@ -7,15 +7,7 @@ from collections.abc import Callable, Sequence
 from somteach.explain.blocks import Block, Heading, Line, Lines, Table, Text
 
 WIDTH = 79
-_COLORS = {
-    "marked": "1;36",
-    "good": "32",
-    "bad": "1;31",
-    "warning": "33",
-    "muted": "2",
-    "bold": "1",
-}
-Paint = Callable[[str, str], str]
+_COLORS = {"marked": "1;36", "good": "32", "bad": "1;31", "warning": "33", "muted": "2"}
 
 
 def printable(text: str) -> str:
@@ -23,9 +15,10 @@ def printable(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]", " ", text)
 
 
-def body(blocks: Sequence[Block], color: bool = False) -> str:
+def plain(blocks: Sequence[Block], color: bool = False) -> str:
     def paint(text: str, tone: str) -> str:
-        return f"\x1b[{_COLORS[tone]}m{text}\x1b[0m" if color and tone and text else text
+        code = _COLORS.get(tone, "1")  # or else bold
+        return f"\x1b[{code}m{text}\x1b[0m" if color and tone and text else text
 
     parts = []
     for block in blocks:
@@ -38,10 +31,31 @@ def body(blocks: Sequence[Block], color: bool = False) -> str:
             filled = _filled(f"{lead} {printable(block.text)}".strip())
             parts.append(paint(lead, "bold") + paint(filled[len(lead) :], block.tone))
         elif isinstance(block, Lines):
-            parts.append("\n".join(paint(line_text(line), line.tone) for line in block.lines))
-        elif isinstance(block, Table):
+            parts.append("\n".join(paint(_line(line), line.tone) for line in block.lines))
+        else:
             parts.append(_table(block, paint))
     return "\n\n".join(parts).strip("\n")
+
+
+def markdown(blocks: Sequence[Block]) -> str:
+    def escape(text: str) -> str:
+        return re.sub(r"[\\`*_\[\]<>|$#&~]", r"\\\g<0>", printable(text))
+
+    parts = []
+    for block in blocks:
+        if isinstance(block, Heading):
+            parts.append(f"{'#' * block.level} {escape(block.text)}")
+        elif isinstance(block, Text):
+            parts.append((f"**{escape(block.lead)}** " if block.lead else "") + escape(block.text))
+        elif isinstance(block, Lines):
+            lines = "\n".join(map(_line, block.lines))
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", lines))])
+            parts.append(f"{fence}text\n{lines}\n{fence}")
+        else:
+            header, *rows = (f"| {' | '.join(row)} |" for row in block.texts(escape, "**%s**"))
+            parts += [f"*{escape(block.caption)}*"] if block.caption else []
+            parts.append("\n".join([header, "|" + " --: |" * len(block.header), *rows]))
+    return "\n\n".join(parts)
 
 
 def _filled(text: str) -> str:
@@ -52,7 +66,7 @@ def _filled(text: str) -> str:
     return rows.replace("\0", " ")
 
 
-def line_text(line: Line) -> str:
+def _line(line: Line) -> str:
     """A calculation, going on under its first sign where it is too long for one row."""
     name = f"  {printable(line.name)} "
     indent, rows = " " * len(name), [name]
@@ -67,7 +81,7 @@ def line_text(line: Line) -> str:
     return "\n".join(row.rstrip() for row in rows)
 
 
-def _table(table: Table, paint: Paint) -> str:
+def _table(table: Table, paint: Callable[[str, str], str]) -> str:
     rows = [[(printable(text), "muted") for text in table.header]]
     rows += [[(printable(cell.text), cell.tone) for cell in row] for row in table.cells]
     widths = [

@@ -1,13 +1,13 @@
 """A mistake is a function that yields a step's values as a student who makes it would have them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from somteach.models.values import StepValues
 
-Ways = Iterator[StepValues]
+Ways = Iterable[StepValues]
 Evidence = Literal["line", "two figures", "far figure", "one figure"]
 
 
@@ -23,7 +23,7 @@ LESSONS: dict[str, Lesson] = {}  # by code, which never changes between releases
 
 @dataclass(frozen=True)
 class Mistake:
-    """`ways` yields the values for each way to make it, and nothing where it cannot be made.
+    """`ways` gives the values for each way to make it, and none where it cannot be made.
 
     Besides the step's own values, it may read `written` (the figures being judged, NaN if blank)
     and `earlier` (the state before some earlier steps). It may set a `note` for the report.

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from somteach.core import limits
+from somteach.core.distances import NO_WINNER
 from somteach.core.errors import InputError, choice, quoted
 from somteach.core.numbers import index_of, ordinal
 from somteach.explain.blocks import Block, Heading, Text
@@ -19,7 +20,6 @@ from somteach.runs.problem import Problem, problem_and_length
 from somteach.runs.step import Step
 from somteach.runs.trace import Trace
 from somteach.solver.question import problem_blocks
-from somteach.solver.record import as_record, refuse_large_record
 from somteach.solver.steps import step_blocks
 from somteach.solver.summary import summary_blocks
 
@@ -81,8 +81,14 @@ class Solution:
             return render(self.blocks, format, color)
         problem, length = problem_and_length(self.source)
         indices = range(length) if self.chosen is None else self.chosen
-        refuse_large_record(problem, len(indices))
-        return json.dumps(as_record(self.trace, indices))
+        samples_a_step = len(problem.samples) if problem.kind.all_samples else 1
+        numbers = len(indices) * problem.most_units * (problem.weights[0].size + 1 + samples_a_step)
+        if numbers > limits.JSON_NUMBERS:
+            raise InputError(
+                f"These {len(indices):,} steps hold {numbers:,} numbers, and JSON's limit is "
+                f"{limits.JSON_NUMBERS:,}. Choose fewer, as with --steps 1-10,last."
+            )
+        return json.dumps(_record(self.trace, indices), default=lambda array: array.tolist())
 
     def __repr__(self) -> str:
         return self.render()
@@ -130,6 +136,33 @@ def _question(problem: Problem) -> list[Block]:
     return [Heading(problem.title or problem.kind.title, 1), *problem_blocks(problem)]
 
 
+def _record(trace: Trace, indices: Sequence[int]) -> dict[str, Any]:
+    """A run as data for JSON: unrounded, with steps, samples and units counted from 1."""
+    has_clusters = trace.problem.kind.predict and trace.clusters.ndim == 1
+    clusters = _numbered(trace.clusters) if has_clusters else None
+    steps = [
+        {
+            "step": step.number,
+            "sample": _numbered(step.sample),
+            "rate": step.rate,
+            "radius": step.radius,
+            "distances": step.distances,
+            "winner": _numbered(step.winner),
+            "h": step.h,
+            "weights": step.after,
+            **trace.problem.kind.as_json(step.detail),
+        }
+        for step in trace.steps(indices)
+    ]
+    return {"steps": steps, "weights": trace.weights, "clusters": clusters}
+
+
+def _numbered(indices: Any) -> Any:
+    if np.ndim(indices):
+        return [_numbered(index) for index in indices]
+    return None if indices is None or indices == NO_WINNER else ordinal(indices)
+
+
 def _usual_steps(trace: Trace) -> list[int]:
     """All of a short run; else its start and its last step."""
     small = hand_sized(trace.problem)
@@ -139,12 +172,8 @@ def _usual_steps(trace: Trace) -> list[int]:
 
 
 def _skipped(start: int, stop: int) -> list[Block]:
-    if start == stop:
-        return []
-    steps = (
-        f"Step {stop:,} is" if stop == start + 1 else f"Steps {ordinal(start):,} to {stop:,} are"
-    )
-    return [Text(f"{steps} not shown.", tone="muted")]
+    steps = f"Steps {ordinal(start):,} to {stop:,} are" if stop > start + 1 else f"Step {stop:,} is"
+    return [Text(f"{steps} not shown.", tone="muted")] if stop > start else []
 
 
 def chosen_steps(steps: Any, length: int) -> Sequence[int]:

@@ -17,51 +17,42 @@ def summary_blocks(trace: Trace) -> list[Block]:
     problem = trace.problem
     blocks: list[Block] = [Heading(f"Result after {counted(len(trace), 'step')}")]
     for stage in problem.changing_stages:
-        part = getattr(trace.state, stage.replaces)
+        part, caption = getattr(trace.state, stage.replaces), f"Final {stage.name}"
         places = problem.decimals if (part % 1).any() else None
-        blocks.append(
-            matrix_table(problem, part, f"Final {stage.name}", stage.replaces, decimals=places)
-        )
+        blocks.append(matrix_table(problem, part, caption, stage.replaces, decimals=places))
     if problem.kind.predict:
-        outputs = trace.predict(problem.samples[shown_rows(len(problem.samples))])
-        blocks += [_clusters(trace)] if trace.clusters.ndim == 1 else []
-        blocks += [_outputs(problem, outputs)] if outputs.ndim == 2 else []
+        samples = problem.samples[shown_rows(len(problem.samples))]
+        if trace.clusters.ndim == 1:
+            blocks.append(_clusters(trace, samples))
+        if (outputs := trace.predict(samples)).ndim == 2:
+            rows = [[show(y, problem.decimals) for y in row[:MOST_COLUMNS]] for row in outputs]
+            header = [symbol("y", column) for column in range(len(rows[0]))]
+            blocks.append(_by_sample(problem, "outputs", header, rows))
     return [*blocks, *(Text(note, "Note.", "warning") for note in trace.notes)]
 
 
-def _caption(what: str, shown: int, total: int) -> str:
-    text = f"Each sample's {what}, by the final weights"
-    return text if shown == total else f"{text} ({shown} of {counted(total, 'sample')})"
-
-
-def _clusters(trace: Trace) -> Table:
-    problem = trace.problem
+def _clusters(trace: Trace, samples: Array) -> Table:
+    problem, rows = trace.problem, []
     units = range(len(trace.weights) if len(trace.weights) <= MOST_COLUMNS else 0)
-    rows: list[list[str | Cell]] = []
-    for sample in shown_rows(len(problem.samples)):
-        x, winner = problem.samples[sample], int(trace.clusters[sample])
-        values = problem.step_values(sample, trace.state._asdict() | {"x": x})
-        scores = values[problem.stages[0].key]
+    for sample, (x, winner) in enumerate(zip(samples, trace.clusters, strict=False)):
+        scores = problem.step_values(sample, trace.state._asdict() | {"x": x})[
+            problem.stages[0].key
+        ]
         cluster = "none" if winner == NO_WINNER else f"unit {ordinal(winner)}"
         if problem.unit_labels:
             cluster += f", class {problem.unit_labels[winner]}"
-        cells = [
+        row = (
             Cell(show(scores[u], problem.decimals), "marked" if u == winner else "") for u in units
-        ]
-        rows.append([str(ordinal(sample)), vector(x), *cells, cluster])
-    header = ["sample", "x", *(score_symbol(problem, unit) for unit in units), "cluster"]
-    return Table(header, rows, _caption("cluster", len(rows), len(problem.samples)))
+        )
+        rows.append([*row, cluster])
+    header = [*(score_symbol(problem, unit) for unit in units), "cluster"]
+    return _by_sample(problem, "cluster", header, rows)
 
 
-def _outputs(problem: Problem, outputs: Array) -> Table:
-    outputs = outputs[:, :MOST_COLUMNS]
-    rows = [
-        [
-            str(ordinal(i)),
-            vector(problem.samples[i]),
-            *(show(y, problem.decimals) for y in outputs[i]),
-        ]
-        for i in shown_rows(len(problem.samples))
-    ]
-    header = ["sample", "x", *(symbol("y", column) for column in range(outputs.shape[1]))]
-    return Table(header, rows, _caption("outputs", len(rows), len(problem.samples)))
+def _by_sample(problem: Problem, what: str, header: list[str], rows: list[list]) -> Table:
+    """A table with one of these rows for each of the first samples."""
+    caption = f"Each sample's {what}, by the final weights"
+    if len(rows) < len(problem.samples):
+        caption += f" ({len(rows)} of {counted(len(problem.samples), 'sample')})"
+    rows = [[str(ordinal(i)), vector(problem.samples[i]), *row] for i, row in enumerate(rows)]
+    return Table(["sample", "x", *header], rows, caption)

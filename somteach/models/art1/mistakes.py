@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from somteach.models.mistake import Ways, in_measure, in_winner, mistake
+from somteach.models.mistake import Mistake, Ways, in_measure, in_winner, mistake
 from somteach.models.shared.competition_mistakes import stale_weights, wrong_sample
 from somteach.models.shared.update_mistakes import not_updated
 from somteach.models.values import StepValues
@@ -57,11 +57,6 @@ def best_match_wins(v: StepValues) -> Ways:
     yield v.changed(scores=v.matches)
 
 
-@in_winner(code="farthest-wins")
-def lowest_score_first(v: StepValues) -> Ways:
-    yield v.changed(scores=-v.scores)
-
-
 def _learning(v: StepValues, template: np.ndarray) -> StepValues:
     return v.changed(new_t=np.where(v.net.only(v.winner)[:, None], template, v.t))
 
@@ -85,11 +80,6 @@ def template_grown(v: StepValues) -> Ways:
     yield _learning(v, np.maximum(v.x, v.t))
 
 
-@mistake(alters="template", code="not-updated")
-def template_not_updated(v: StepValues) -> Ways:
-    yield v.changed(new_t=v.t)
-
-
 @mistake(
     "Used the wrong denominator",
     "Check what the bottom-up weights are divided by: it counts the ones of the new template.",
@@ -111,9 +101,11 @@ def wrong_denominator(v: StepValues) -> Ways:
         yield v.changed(new_w=new_w, note=f"Your figures fit {fits}.")
 
 
+_LOWEST_FIRST = Mistake("farthest-wins", lambda v: [v.changed(scores=-v.scores)], alters="winner")
+_TEMPLATE_KEPT = Mistake("not-updated", lambda v: [v.changed(new_t=v.t)], alters="template")
 _OF_INPUTS = (stale_weights, wrong_sample)
 OF_SCORES = (template_scored, *_OF_INPUTS)
 OF_MATCHES = (match_not_divided, divided_by_template, *_OF_INPUTS)
-OF_WINNERS = (vigilance_ignored, strict_vigilance, best_match_wins, lowest_score_first)
-OF_TEMPLATES = (input_copied, template_grown, template_not_updated, *_OF_INPUTS)
+OF_WINNERS = (vigilance_ignored, strict_vigilance, best_match_wins, _LOWEST_FIRST)
+OF_TEMPLATES = (input_copied, template_grown, _TEMPLATE_KEPT, *_OF_INPUTS)
 OF_WEIGHTS = (wrong_denominator, not_updated)

@@ -1,5 +1,7 @@
 """Hecht-Nielsen's counterpropagation network, in its forward-only form."""
 
+from functools import partial
+
 import numpy as np
 
 from somteach.core.errors import InputError, counted
@@ -10,7 +12,8 @@ from somteach.core.settings import share
 from somteach.explain.arithmetic import show, shown_features, vector
 from somteach.explain.blocks import Block, Line, Lines, Table, Text
 from somteach.explain.tables import matrix_table
-from somteach.models.counterpropagation import mistakes, rule
+from somteach.models.counterpropagation import rule
+from somteach.models.mistake import Mistake, Ways, mistake
 from somteach.models.model import METRIC, ONLINE, Key, Keys, Model
 from somteach.models.shared.competition import competition, dead_units
 from somteach.models.shared.update import (
@@ -38,11 +41,49 @@ EXAMPLE = {
 }
 
 
+@mistake(
+    "Used the other layer's rate",
+    "The two layers have rates of their own: η for the weights w, and β for the output weights v.",
+    alters="rate",
+    evidence="far figure",
+    habit=True,
+)
+def other_rate(v: StepValues) -> Ways:
+    yield v.changed(rate=v.beta, beta=v.rate)
+
+
+@mistake(
+    "Moved the output toward the sample",
+    "The output weights move toward the sample's target. Only the first layer moves toward x.",
+    alters="target",
+    habit=True,
+)
+def sample_for_target(v: StepValues) -> Ways:
+    if v.x.shape == v.target.shape:
+        yield v.changed(target=v.x)
+
+
+# The first layer's mistakes have their forms in the second.
+_in_outputs = partial(Mistake, alters="beta", evidence="far figure", habit=True)
+OF_OUTPUTS = (
+    other_rate,
+    _in_outputs("rate-omitted", lambda v: [v.changed(beta=1.0)], main=True),
+    _in_outputs("not-updated", lambda v: [v.changed(beta=0.0)], habit=False, main=True),
+    _in_outputs("sign-reversed", lambda v: [v.changed(beta=-v.beta)]),
+    _in_outputs(
+        "weight-not-subtracted",
+        lambda v: [v.changed(target=v.target + v.v[v.winner])],
+        alters="form",
+    ),
+    sample_for_target,
+)
+
+
 def stages(net: Network) -> tuple[Stage, ...]:
     """A competitive step, and then the winner's new output weights."""
     h = shares_stage(function=lambda net, winner: 1.0 * net.only(winner), mistakes=(loser_moved,))
     update = "The winner's weights w become w + η (x − w)."
-    moves = toward_sample(net, adapt, update, mistakes.other_rate, whole_shares=True)
+    moves = toward_sample(net, adapt, update, other_rate, whole_shares=True)
     target = Stage(key="target", function=lambda targets, sample: targets[sample], decides=True)
     beta = Stage(
         key="beta",
@@ -66,7 +107,7 @@ def stages(net: Network) -> tuple[Stage, ...]:
         },
         explain=_explain_outputs,
         lines=_output_lines,
-        mistakes=mistakes.OF_OUTPUTS,
+        mistakes=OF_OUTPUTS,
         by_hand=(rule.outstar, lambda v, target, beta, h: as_two_products(v, target, beta, h)),
         linear_in=("v",),
     )

@@ -10,10 +10,11 @@ from somteach.core.numbers import ordinal
 from somteach.explain.arithmetic import filled_in, symbol, worked
 from somteach.explain.blocks import Block, Line, Lines, Text
 from somteach.explain.tables import shown_units
-from somteach.models.hamming import mistakes, rule
+from somteach.models.hamming import rule
+from somteach.models.mistake import Ways, in_measure
 from somteach.models.model import Keys, Model
 from somteach.models.shared.competition import WINNER, score_lines
-from somteach.models.shared.competition_mistakes import farthest_wins
+from somteach.models.shared.competition_mistakes import farthest_wins, units_swapped, wrong_sample
 from somteach.models.shared.update import weights_stage
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
@@ -24,6 +25,40 @@ EXAMPLE = {
     "samples": [[1, 1, -1, -1, 1, -1], [-1, 1, 1, 1, -1, 1], [1, -1, -1, -1, 1, 1]],
     "weights": [[1, 1, 1, -1, 1, -1], [-1, -1, 1, 1, -1, 1], [1, -1, -1, -1, -1, 1]],
 }
+
+
+@in_measure(
+    "Left out the bias",
+    "The dot product is agreements less disagreements. Add n, the length of x, and halve the sum "
+    "to count the agreements alone.",
+    main=True,
+)
+def bias_omitted(v: StepValues) -> Ways:
+    dot = (v.w * v.x).sum(axis=-1)
+    yield v.changed(distances=dot)
+    yield v.changed(distances=dot / 2)
+
+
+@in_measure(
+    "Did not halve the score",
+    "You stopped at n + w · x, as some books do, so this is a matter of convention: the winner is "
+    "the same. This problem halves it, to count the places that agree.",
+    convention=True,
+    main=True,
+)
+def not_halved(v: StepValues) -> Ways:
+    # A convention lasts through the later steps as the network's measure: this one gives n + w · x.
+    measure = v.net.distance._replace(measure=lambda x, w, gap: len(x) + 2 * (w * x).sum(axis=-1))
+    yield v.changed(net=v.net.changed(distance=measure))
+
+
+@in_measure(
+    "Counted the differences",
+    "You gave the Hamming distance. The score counts the places that agree: n less that distance.",
+    main=True,
+)
+def differences_counted(v: StepValues) -> Ways:
+    yield v.changed(distances=len(v.x) - v.distances)
 
 
 def stages(net: Network) -> tuple[Stage, ...]:
@@ -42,7 +77,7 @@ def stages(net: Network) -> tuple[Stage, ...]:
         },
         explain=_explain_scores,
         lines=_score_lines,
-        mistakes=mistakes.OF_SCORES,
+        mistakes=(bias_omitted, not_halved, differences_counted, wrong_sample, units_swapped),
     )
     exemplars = weights_stage(function=lambda w: w, is_fixed=True, column="", name="exemplars")
     return scores, replace(WINNER, mistakes=(farthest_wins,)), exemplars

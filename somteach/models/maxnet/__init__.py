@@ -10,7 +10,8 @@ from somteach.core.numbers import Array, ordinal, round_by_hand
 from somteach.core.settings import share
 from somteach.explain.arithmetic import show, symbol, worked
 from somteach.explain.blocks import Block, Line, Text
-from somteach.models.maxnet import mistakes, rule
+from somteach.models.maxnet import rule
+from somteach.models.mistake import Ways, classic, mistake
 from somteach.models.model import Key, Keys, Run
 from somteach.models.shared import settling
 from somteach.models.stage import Stage
@@ -25,12 +26,41 @@ EXAMPLE = {
 }
 
 
+@classic(
+    "Let a unit inhibit itself",
+    "You took away ε times the sum of all the activations. Leave the unit's own out of the sum.",
+    alters="terms",
+)
+def self_inhibited(v: StepValues) -> Ways:
+    yield v.changed(net_input=v.net_input - v.epsilon * v.a)
+
+
+@classic(
+    "Added the inhibition",
+    "The other units inhibit this one, so ε times their sum is taken away, not added.",
+    alters="direction",
+)
+def inhibition_added(v: StepValues) -> Ways:
+    yield v.changed(epsilon=-v.epsilon)
+
+
+@mistake(
+    "Counted only the strongest rival",
+    "Every other unit inhibits this one. Add up all their activations.",
+    alters="terms",
+    habit=True,
+)
+def one_rival(v: StepValues) -> Ways:
+    rivals = np.where(v.net.only(v.net.units), 0, v.a)
+    yield v.changed(net_input=v.a - v.epsilon * rivals.max(axis=-1))
+
+
 def stages(net: Network) -> tuple[Stage, ...]:
     """Each unit's net input, and its new activation."""
     net_input = Stage(
         key="net_input",
         function=rule.inhibited,
-        mistakes=mistakes.OF_NET_INPUTS,
+        mistakes=(self_inhibited, inhibition_added, one_rival, settling.stale_activations),
         by_hand=(rule.inhibited, _term_by_term),
     )
     epsilon = show(net.problem.model_settings["epsilon"])

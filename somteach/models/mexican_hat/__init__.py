@@ -3,13 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
+
 from somteach.core import limits
 from somteach.core.errors import listed
+from somteach.core.neighborhoods import cooperate
 from somteach.core.network import Network
 from somteach.core.settings import number, sequence
 from somteach.explain.arithmetic import show, symbol, worked
 from somteach.explain.blocks import Line
-from somteach.models.mexican_hat import mistakes, rule
+from somteach.models.mexican_hat import rule
+from somteach.models.mistake import Ways, classic, mistake
 from somteach.models.model import Key
 from somteach.models.shared import settling
 from somteach.models.stage import Stage
@@ -26,12 +30,62 @@ EXAMPLE = {
 }
 
 
+@classic(
+    "Left out the unit's own activation",
+    "A unit is at distance 0 from itself, so its own activation is a term of the sum.",
+    alters="terms",
+)
+def self_omitted(v: StepValues) -> Ways:
+    yield v.changed(lateral=(0, *v.lateral[1:]))
+
+
+@classic(
+    "Left out the inhibition",
+    "The farther units count too. Their weights are negative, so they lower the sum.",
+    alters="direction",
+)
+def inhibition_omitted(v: StepValues) -> Ways:
+    yield v.changed(lateral=tuple(np.maximum(v.lateral, 0)))
+
+
+@mistake(alters="direction", code="inhibition-added", evidence="far figure", habit=True)
+def signs_dropped(v: StepValues) -> Ways:
+    yield v.changed(lateral=tuple(np.abs(v.lateral)))
+
+
+@mistake(alters="ends", code="wrapped", habit=True)
+def ends_mistaken(v: StepValues) -> Ways:
+    grid = replace(v.problem.grid, wrap=not v.problem.wrap)
+    c = cooperate(v.lateral, grid.all_squared_distances("rings"), 0)
+    yield v.changed(net_input=rule.weighted_sum(c, v.a))
+
+
+@mistake(
+    "Went past the ceiling",
+    "A unit whose net input is above the ceiling has the ceiling as its activation.",
+    alters="ceiling",
+    evidence="one figure",
+    habit=True,
+)
+def ceiling_ignored(v: StepValues) -> Ways:
+    yield v.changed(ceiling=np.inf)
+
+
+OF_NET_INPUTS = (
+    self_omitted,
+    inhibition_omitted,
+    signs_dropped,
+    ends_mistaken,
+    settling.stale_activations,
+)
+
+
 def stages(net: Network) -> tuple[Stage, ...]:
     """Each unit's net input, and its new activation."""
     net_input = Stage(
         key="net_input",
         function=lambda net, lateral, a: rule.weighted_sum(rule.connections(net, lateral), a),
-        mistakes=mistakes.OF_NET_INPUTS,
+        mistakes=OF_NET_INPUTS,
     )
     lateral, ceiling = (net.problem.model_settings[key] for key in ("lateral", "ceiling"))
     layout = "a ring" if net.problem.wrap else "a line, with nothing past its ends"
@@ -46,7 +100,7 @@ def stages(net: Network) -> tuple[Stage, ...]:
         statement=statement,
         explain=partial(settling.explain, "Each unit adds up c × a over those within its reach:"),
         lines=_lines,
-        mistakes=mistakes.OF_ACTIVATIONS,
+        mistakes=(settling.negative_kept, ceiling_ignored, settling.updated_in_turn),
     )
     return net_input, activations
 

@@ -5,7 +5,7 @@ import numpy as np
 from somteach.core.network import moved_units, unit_length
 from somteach.core.numbers import Array, round_by_hand, trimmed
 from somteach.core.schedules import phase_at, rate_and_radius
-from somteach.models.mistake import Ways, classic, mistake
+from somteach.models.mistake import Mistake, Ways, classic, mistake
 from somteach.models.shared.competition_mistakes import OF_INPUTS
 from somteach.models.values import StepValues
 
@@ -17,25 +17,17 @@ def _with(v: StepValues, key: str, value: float, remark: str = "") -> StepValues
 
 def _from_other_steps(v: StepValues, key: str) -> Ways:
     """The schedule's values at other times. Each way means the same thing at every step."""
-    plan = v.problem.plan
-    phase = phase_at(plan, v.index)
+    plan, now = v.problem.plan, v.index
+    phase = phase_at(plan, now)
     if len(plan) == 1 and getattr(phase, key).decay == "constant":
         return
     every = getattr(phase, key).every
     # A schedule that should change once an epoch is often changed at every step, and the reverse.
-    steps = [
-        0,
-        v.index + every,
-        v.index - every,
-        v.index * every,
-        v.index // v.problem.epoch_length,
-    ]
-    for step in (*steps, v.index + 2 * every, v.index - 2 * every, phase.first - 1):
+    steps = [0, now + every, now - every, now * every, now // v.problem.epoch_length]
+    for step in (*steps, now + 2 * every, now - 2 * every, phase.first - 1):
         rate, radius = rate_and_radius(plan, max(step, 0))
-        when = "an earlier" if step < v.index else "a later"
-        yield _with(
-            v, key, rate if key == "rate" else radius, f" That is {when} one of the schedule."
-        )
+        remark = f" That is {'an earlier' if step < now else 'a later'} one of the schedule."
+        yield _with(v, key, rate if key == "rate" else radius, remark)
 
 
 @mistake(
@@ -195,11 +187,6 @@ def normalized(v: StepValues) -> Ways:
         yield v.amended("new_w", lambda v, new_w: unit_length(new_w, moved_units(v.w, new_w)))
 
 
-@mistake(alters="direction", evidence="one figure", code="sign-lost")
-def sign_lost_in_the_change(v: StepValues) -> Ways:
-    yield v.changed(rate=-v.rate)
-
-
 @mistake(alters="form", code="sign-lost")
 def gaps_without_signs(v: StepValues) -> Ways:
     yield v.amended("new_w", lambda v, new_w: v.w + (v.rate * v.h)[:, None] * np.abs(v.x - v.w))
@@ -230,6 +217,6 @@ OF_CHANGES = (
     round_rate,
     written_in_columns,
     written_in_the_other_row,
-    sign_lost_in_the_change,
+    Mistake("sign-lost", sign_reversed.ways, alters="direction", evidence="one figure"),
 )
 OF_MOVES = (rate_swapped, weight_not_subtracted, *OF_CHANGES, gaps_without_signs)
