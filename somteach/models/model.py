@@ -47,7 +47,8 @@ class Model:
 
     name: str  # as the key `model` gives it
     title: str
-    examples: Mapping[str, Keys]  # by the names that the command line takes
+    example: Keys = field(default_factory=dict)  # a problem to work by hand, named for the model
+    named_examples: Mapping[str, Keys] = field(default_factory=dict)  # or several, by their names
 
     # One step. The rule's parameters are named for the values that it takes (see StepValues). It
     # returns a named record, with `new_w` for the state's `w`, and so on for each part.
@@ -88,6 +89,11 @@ class Model:
     why_it_diverges: str = (
         "units that are pushed away get pushed harder the farther they are. Lower the rate"
     )
+
+    @property
+    def examples(self) -> Mapping[str, Keys]:
+        """Its examples' keys, by the names that the command line takes."""
+        return self.named_examples or {self.name: self.example | {"model": self.name}}
 
     @property
     def parts(self) -> list[Function]:

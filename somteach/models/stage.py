@@ -5,7 +5,7 @@ student's figures against its `function` and its `mistakes`.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
 
 from somteach.explain.blocks import Block, Line
@@ -15,13 +15,14 @@ from somteach.models.values import StepValues
 Function = Callable[..., Any]  # its parameters are named for the step's values that it takes
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Stage:
     """What one part of a step works out, how it is written, and how it goes wrong."""
 
     # The arithmetic
     key: str  # the name of its result among the step's values
     function: Function  # the rule's own
+    _: KW_ONLY
     # Its result: a number for each unit, a row of numbers for each unit, or one unit's index.
     shape: Literal["number", "vector", "winner"] = "number"
     each_sample: bool = False  # where a step takes all the samples: it has a result for each
@@ -52,3 +53,8 @@ class Stage:
     linear_in: tuple[str, ...] = ()  # values in whose own entry each figure is linear
     monotone_in: str = ""  # a vector, with each entry of which a figure only rises or only falls
     decides: bool = False  # it compares figures and chooses, and so has nothing to round
+
+
+def decision(key: str, function: Function, mistakes: tuple[Mistake, ...] = ()) -> Stage:
+    """A stage that chooses something on the way, and is not written down."""
+    return Stage(key, function, mistakes=mistakes, decides=True)

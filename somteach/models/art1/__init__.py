@@ -15,19 +15,10 @@ from somteach.explain.blocks import Block, Line, Lines, Text
 from somteach.explain.tables import MOST_ROWS, shown_units
 from somteach.models.art1 import mistakes, rule
 from somteach.models.model import Key, Keys, Model, Run
-from somteach.models.shared.competition import WINNER, best_match, distance_lines, score_lines
+from somteach.models.shared.competition import WINNER, best_match, score_lines, scores_stage
 from somteach.models.shared.update import weights_stage
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
-
-EXAMPLE = {
-    "title": "ART1 with a reset",
-    "model": "art1",
-    "samples": [[1, 1, 0, 0, 0], [0, 0, 1, 1, 1], [1, 1, 1, 1, 0], [0, 0, 1, 0, 1]],
-    "shape": [3],
-    "vigilance": 0.7,
-    "decimals": 2,
-}
 
 
 def stages(net: Network) -> tuple[Stage, ...]:
@@ -41,15 +32,12 @@ def stages(net: Network) -> tuple[Stage, ...]:
         f"least the vigilance, {show(vigilance)}, wins. ‖ ‖ counts ones. If no unit matches, "
         "nothing changes."
     )
-    scores = Stage(
+    scores = scores_stage(
+        "score",
         key="scores",
         function=rule.score,
-        column="score",
-        name="scores",
-        instruction="Write every unit's score.",
         statement=best_match(net, "is tried first"),
         explain=_explain_scores,
-        lines=distance_lines,
         mistakes=mistakes.OF_SCORES,
     )
     matches = Stage(
@@ -58,9 +46,7 @@ def stages(net: Network) -> tuple[Stage, ...]:
         column="match",
         name="matches",
         instruction="Write the match of each unit that you try.",
-        due=lambda net, scores, matches, vigilance: np.isin(
-            net.units, _tried(scores, matches, vigilance)
-        ),
+        due=_is_tried,
         statement={"Search": search},
         explain=_explain_search,
         lines=lambda v, unit, feature: [_match_line(v, unit)],
@@ -75,11 +61,9 @@ def stages(net: Network) -> tuple[Stage, ...]:
         mistakes=mistakes.OF_WINNERS,
     )
     template = weights_stage(
-        key="new_t",
+        "t",
+        "templates",
         function=rule.narrowed,
-        replaces="t",
-        column="t",
-        name="templates",
         other_names=("top_down",),
         instruction="Write the winner's new template (t).",
         due=lambda net, winner: net.only(winner),
@@ -100,13 +84,14 @@ def stages(net: Network) -> tuple[Stage, ...]:
     return scores, matches, winner, template, weights
 
 
-def _tried(scores: Array, matches: Array, vigilance: float) -> tuple[int, ...]:
+def _is_tried(net: Network, scores: Array, matches: Array, vigilance: float) -> Array:
     winner, resets = rule.search(scores, matches, vigilance)
-    return resets if winner == NO_WINNER else (*resets, winner)
+    return np.isin(net.units, (*resets, winner))
 
 
 def _shown_tries(v: StepValues) -> tuple[int, ...]:
-    tried = v.call(_tried)
+    winner, resets = v.call(rule.search)
+    tried = resets if winner == NO_WINNER else (*resets, winner)
     return tried if len(tried) <= MOST_ROWS else tried[:3] + tried[-1:]
 
 
@@ -232,7 +217,13 @@ def _as_json(record: rule.Search) -> Keys:
 MODEL = Model(
     name="art1",
     title="ART1",
-    examples={"art1": EXAMPLE},
+    example={
+        "title": "ART1 with a reset",
+        "samples": [[1, 1, 0, 0, 0], [0, 0, 1, 1, 1], [1, 1, 1, 1, 0], [0, 0, 1, 0, 1]],
+        "shape": [3],
+        "vigilance": 0.7,
+        "decimals": 2,
+    },
     rule=rule.art1,
     stages=stages,
     first_state=lambda problem: rule.Memory(problem.weights, problem.model_settings["top_down"]),

@@ -19,19 +19,9 @@ from somteach.models.model import LATTICE, METRIC, Keys, Model
 from somteach.models.shared.competition import competition, dead_units, distances, score_lines
 from somteach.models.shared.update import weight_blocks, weights_stage, with_normalizing
 from somteach.models.som import h_in_words, lattice_statement, radius_blocks
-from somteach.models.stage import Stage
+from somteach.models.stage import Stage, decision
 from somteach.models.values import StepValues
 
-# One epoch with neighbors, then one without.
-EXAMPLE = {
-    "title": "Two batch steps",
-    "model": "batch",
-    "samples": [[0.1, 0.2], [0.3, 0.1], [0.5, 0.7], [0.8, 0.9], [1.0, 0.6]],
-    "weights": [[0.2, 0.4], [0.5, 0.5], [0.9, 0.7]],
-    "radius": {"decay": "table", "values": [1, 0]},
-    "epochs": 2,
-    "decimals": 2,
-}
 _UPDATE = (
     "A step takes all the samples. Each finds its winner; then each unit becomes Σ h x / Σ h over "
     "the samples, with h between that unit and the sample's winner. A unit with Σ h = 0 stays."
@@ -52,7 +42,7 @@ def stages(net: Network) -> tuple[Stage, ...]:
     if len(net.problem.samples) * net.problem.units > limits.PAIRS_BY_HAND:
         scores = replace(scores, need="unasked")
         winners = replace(winners, function=nearest, need="unasked")
-    totals = Stage(key="totals", function=rule.means, decides=True)
+    totals = decision("totals", rule.means)
     means = weights_stage(
         function=lambda totals: totals.new_w,
         instruction="Write the new weights in the rows that have no sample.",
@@ -148,7 +138,15 @@ def _refuse_negative_h(keys: Keys) -> Keys:
 MODEL = Model(
     name="batch",
     title="Batch self-organizing map",
-    examples={"batch": EXAMPLE},
+    # One epoch with neighbors, then one without.
+    example={
+        "title": "Two batch steps",
+        "samples": [[0.1, 0.2], [0.3, 0.1], [0.5, 0.7], [0.8, 0.9], [1.0, 0.6]],
+        "weights": [[0.2, 0.4], [0.5, 0.5], [0.9, 0.7]],
+        "radius": {"decay": "table", "values": [1, 0]},
+        "epochs": 2,
+        "decimals": 2,
+    },
     rule=rule.batch,
     stages=stages,
     keys=METRIC | LATTICE | {"normalize"},

@@ -14,16 +14,6 @@ from somteach.models.som.rule import adapt
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
 
-# The third unit starts too far away ever to win.
-EXAMPLE = {
-    "title": "Competitive learning with a dead unit",
-    "model": "competitive",
-    "samples": [[0.1, 0.8], [0.9, 0.3], [0.3, 0.9], [0.7, 0.1]],
-    "weights": [[0.4, 0.6], [0.6, 0.5], [-0.5, -0.4]],
-    "rate": 0.4,
-    "decimals": 2,
-}
-
 
 @habit_in_h(
     "Left the losers where they were",
@@ -51,7 +41,14 @@ def stages(net: Network) -> tuple[Stage, ...]:
 MODEL = Model(
     name="competitive",
     title="Competitive learning",
-    examples={"competitive": EXAMPLE},
+    # The third unit starts too far away ever to win.
+    example={
+        "title": "Competitive learning with a dead unit",
+        "samples": [[0.1, 0.8], [0.9, 0.3], [0.3, 0.9], [0.7, 0.1]],
+        "weights": [[0.4, 0.6], [0.6, 0.5], [-0.5, -0.4]],
+        "rate": 0.4,
+        "decimals": 2,
+    },
     rule=rule.competitive,
     stages=stages,
     keys=ONLINE | METRIC,

@@ -25,20 +25,8 @@ from somteach.models.shared.update import (
 )
 from somteach.models.shared.update_mistakes import loser_moved
 from somteach.models.som.rule import adapt
-from somteach.models.stage import Stage
+from somteach.models.stage import Stage, decision
 from somteach.models.values import StepValues
-
-EXAMPLE = {
-    "title": "Counterpropagation with two units",
-    "model": "counterpropagation",
-    "samples": [[0.1, 0.8], [0.9, 0.3], [0.3, 0.9]],
-    "targets": [[0.9], [0.1], [0.7]],
-    "weights": [[0.4, 0.6], [0.6, 0.1]],
-    "output_weights": [[0.3], [0.6]],
-    "rate": 0.4,
-    "output_rate": 0.3,
-    "decimals": 3,
-}
 
 
 @mistake(
@@ -63,18 +51,19 @@ def sample_for_target(v: StepValues) -> Ways:
         yield v.changed(target=v.x)
 
 
-# The first layer's mistakes have their forms in the second.
+@mistake(code="weight-not-subtracted", alters="form", evidence="far figure", habit=True)
+def output_not_subtracted(v: StepValues) -> Ways:
+    yield v.changed(target=v.target + v.v[v.winner])
+
+
+# The first layer's other mistakes have their forms in the second.
 _in_outputs = partial(Mistake, alters="beta", evidence="far figure", habit=True)
 OF_OUTPUTS = (
     other_rate,
     _in_outputs("rate-omitted", lambda v: [v.changed(beta=1.0)], main=True),
     _in_outputs("not-updated", lambda v: [v.changed(beta=0.0)], habit=False, main=True),
     _in_outputs("sign-reversed", lambda v: [v.changed(beta=-v.beta)]),
-    _in_outputs(
-        "weight-not-subtracted",
-        lambda v: [v.changed(target=v.target + v.v[v.winner])],
-        alters="form",
-    ),
+    output_not_subtracted,
     sample_for_target,
 )
 
@@ -84,19 +73,13 @@ def stages(net: Network) -> tuple[Stage, ...]:
     h = shares_stage(function=lambda net, winner: 1.0 * net.only(winner), mistakes=(loser_moved,))
     update = "The winner's weights w become w + η (x − w)."
     moves = toward_sample(net, adapt, update, other_rate, whole_shares=True)
-    target = Stage(key="target", function=lambda targets, sample: targets[sample], decides=True)
-    beta = Stage(
-        key="beta",
-        function=lambda rate, output_rate: rate if output_rate is None else output_rate,
-        decides=True,
-    )
+    target = decision("target", lambda targets, sample: targets[sample])
+    beta = decision("beta", lambda rate, output_rate: rate if output_rate is None else output_rate)
     own_rate = net.problem.model_settings["output_rate"]
     outputs = weights_stage(
-        key="new_v",
+        "v",
+        "output weights",
         function=rule.outstar,
-        replaces="v",
-        column="v",
-        name="output weights",
         other_names=("output_weights",),
         instruction="Write the winner's new output weights (v).",
         due=lambda net, winner: net.only(winner),
@@ -143,7 +126,16 @@ def _targets(problem: ProblemData, whole: bool) -> list[Table]:
 MODEL = Model(
     name="counterpropagation",
     title="Counterpropagation",
-    examples={"counterpropagation": EXAMPLE},
+    example={
+        "title": "Counterpropagation with two units",
+        "samples": [[0.1, 0.8], [0.9, 0.3], [0.3, 0.9]],
+        "targets": [[0.9], [0.1], [0.7]],
+        "weights": [[0.4, 0.6], [0.6, 0.1]],
+        "output_weights": [[0.3], [0.6]],
+        "rate": 0.4,
+        "output_rate": 0.3,
+        "decimals": 3,
+    },
     rule=rule.counterpropagation,
     stages=stages,
     first_state=lambda p: rule.Layers(p.weights, p.model_settings["output_weights"]),

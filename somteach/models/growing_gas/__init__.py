@@ -15,23 +15,9 @@ from somteach.explain.blocks import Block, Line, Text
 from somteach.models.growing_gas import rule
 from somteach.models.model import Key, Keys, Model
 from somteach.models.shared.competition import competition
-from somteach.models.shared.update import explain_update, update_statement, weights_stage
+from somteach.models.shared.update import MOVE, explain_update, update_statement, weights_stage
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
-
-EXAMPLE = {
-    "title": "Growing neural gas around a corner",
-    "model": "growing-gas",
-    "samples": [[0.1, 0.9], [0.9, 0.1], [0.1, 0.1], [0.1, 0.5], [0.5, 0.1]],
-    "weights": [[0.3, 0.7], [0.6, 0.3]],
-    "rate": 0.5,
-    "epochs": 2,
-    "decimals": 3,
-    "max_units": 5,
-    "neighbor_rate": 0.1,
-    "insert_every": 3,
-    "max_age": 2,
-}
 
 
 def stages(net: Network) -> tuple[Stage, ...]:
@@ -53,7 +39,7 @@ def stages(net: Network) -> tuple[Stage, ...]:
     }
     contest, _ = competition(net)
     contest = replace(contest, column="", mistakes=(), explain=partial(_explain_contest, contest))
-    growth = Stage(key="growth", function=rule.growing_gas)
+    growth = Stage("growth", rule.growing_gas)
     change = weights_stage(
         function=lambda growth: growth.new_w, column="", statement=statement, explain=_explain
     )
@@ -77,11 +63,13 @@ def _explain(v: StepValues, picked: int | None) -> list[Block]:
 
 
 def _move_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
-    if np.isnan(v.x[feature]):
-        return []
+    def evaluate(w: Array, x: Array, rate: Array) -> Array:
+        return w + rate * (x - w)
+
     operands = {"w": v.w[unit, feature], "x": v.x[feature], "rate": v.rates[unit]}
-    layout, evaluate = "{w} + {rate} × ({x} − {w})", lambda w, x, rate: w + rate * (x - w)
-    return [worked(symbol("w", unit, feature), layout, evaluate, v.problem.decimals, **operands)]
+    if np.isnan(operands["x"]):
+        return []
+    return [worked(symbol("w", unit, feature), MOVE, evaluate, v.problem.decimals, **operands)]
 
 
 def _units(units: Array) -> str:
@@ -137,7 +125,18 @@ def _as_json(record: rule.Growth) -> Keys:
 MODEL = Model(
     name="growing-gas",
     title="Growing neural gas",
-    examples={"growing-gas": EXAMPLE},
+    example={
+        "title": "Growing neural gas around a corner",
+        "samples": [[0.1, 0.9], [0.9, 0.1], [0.1, 0.1], [0.1, 0.5], [0.5, 0.1]],
+        "weights": [[0.3, 0.7], [0.6, 0.3]],
+        "rate": 0.5,
+        "epochs": 2,
+        "decimals": 3,
+        "max_units": 5,
+        "neighbor_rate": 0.1,
+        "insert_every": 3,
+        "max_age": 2,
+    },
     rule=rule.growing_gas,
     stages=stages,
     first_state=lambda p: rule.Gas(p.weights, np.zeros(2), np.zeros((0, 2), int), np.zeros(0, int)),

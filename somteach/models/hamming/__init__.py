@@ -6,25 +6,18 @@ import numpy as np
 
 from somteach.core.errors import InputError, quoted
 from somteach.core.network import Network
-from somteach.core.numbers import ordinal
+from somteach.core.numbers import Array, ordinal
 from somteach.explain.arithmetic import filled_in, symbol, worked
 from somteach.explain.blocks import Block, Line, Lines, Text
 from somteach.explain.tables import shown_units
 from somteach.models.hamming import rule
 from somteach.models.mistake import Ways, in_measure
 from somteach.models.model import Keys, Model
-from somteach.models.shared.competition import WINNER, score_lines
+from somteach.models.shared.competition import WINNER, score_lines, scores_stage
 from somteach.models.shared.competition_mistakes import farthest_wins, units_swapped, wrong_sample
 from somteach.models.shared.update import weights_stage
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
-
-EXAMPLE = {
-    "title": "A Hamming net with three exemplars",
-    "model": "hamming",
-    "samples": [[1, 1, -1, -1, 1, -1], [-1, 1, 1, 1, -1, 1], [1, -1, -1, -1, 1, 1]],
-    "weights": [[1, 1, 1, -1, 1, -1], [-1, -1, 1, 1, -1, 1], [1, -1, -1, -1, -1, 1]],
-}
 
 
 @in_measure(
@@ -63,12 +56,10 @@ def differences_counted(v: StepValues) -> Ways:
 
 def stages(net: Network) -> tuple[Stage, ...]:
     """Each exemplar's score, and the winner."""
-    scores = Stage(
+    scores = scores_stage(
+        "score",
         key="distances",  # the name by which the winner's stage takes them
         function=lambda net, w, x: rule.agreements(net.distances(x, w), len(x)),
-        column="score",
-        name="scores",
-        instruction="Write every unit's score.",
         statement={
             "Score": "Each unit stores an exemplar w, and scores y = (n + w · x) / 2, with n = "
             f"{net.problem.samples.shape[1]}. That is the number of places in which w and x agree.",
@@ -79,7 +70,7 @@ def stages(net: Network) -> tuple[Stage, ...]:
         lines=_score_lines,
         mistakes=(bias_omitted, not_halved, differences_counted, wrong_sample, units_swapped),
     )
-    exemplars = weights_stage(function=lambda w: w, is_fixed=True, column="", name="exemplars")
+    exemplars = weights_stage("w", "exemplars", function=lambda w: w, is_fixed=True, column="")
     return scores, replace(WINNER, mistakes=(farthest_wins,)), exemplars
 
 
@@ -90,8 +81,11 @@ def _explain_scores(v: StepValues, picked: int | None) -> list[Block]:
 
 
 def _score_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+    def evaluate(n: int, w: Array, x: Array) -> Array:
+        return rule.agreements(w @ x, n)
+
     operands = {"n": np.array(len(v.x)), "w": v.w[unit], "x": v.x}
-    layout, evaluate = "({n} + [{w} × {x} + …]) / 2", lambda n, w, x: rule.agreements(w @ x, n)
+    layout = "({n} + [{w} × {x} + …]) / 2"
     middle = filled_in("({n} + {dot}) / 2", operands | {"dot": v.w[unit] @ v.x})
     return [worked(symbol("y", unit), layout, evaluate, v.problem.decimals, "", middle, **operands)]
 
@@ -112,7 +106,11 @@ def _complete(keys: Keys) -> Keys:
 MODEL = Model(
     name="hamming",
     title="Hamming net",
-    examples={"hamming": EXAMPLE},
+    example={
+        "title": "A Hamming net with three exemplars",
+        "samples": [[1, 1, -1, -1, 1, -1], [-1, 1, 1, 1, -1, 1], [1, -1, -1, -1, 1, 1]],
+        "weights": [[1, 1, 1, -1, 1, -1], [-1, -1, 1, 1, -1, 1], [1, -1, -1, -1, -1, 1]],
+    },
     rule=rule.hamming,
     stages=stages,
     keys=frozenset({"order"}),

@@ -1,7 +1,6 @@
 """Kohonen's learning vector quantizers: LVQ1, LVQ2, LVQ2.1 and LVQ3."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
@@ -16,45 +15,8 @@ from somteach.models.model import METRIC, ONLINE, Key, Keys, Model
 from somteach.models.shared.competition import competition, dead_units, unit_name
 from somteach.models.shared.update import shares_stage, toward_sample
 from somteach.models.som.rule import adapt
-from somteach.models.stage import Stage
+from somteach.models.stage import Stage, decision
 from somteach.models.values import StepValues
-
-# The second sample's winner has the wrong class, and is pushed away.
-LVQ1: Keys = {
-    "title": "LVQ1 with two classes",
-    "model": "lvq1",
-    "samples": [[0.1, 0.4], [0.4, 0.5], [0.9, 0.6], [0.2, 0.1]],
-    "labels": ["A", "B", "B", "A"],
-    "weights": [[0.3, 0.3], [0.7, 0.8]],
-    "unit_labels": ["A", "B"],
-    "rate": 0.2,
-    "decimals": 2,
-}
-# Each sample is in the window, but the second has the right winner, and so moves nothing.
-LVQ2: Keys = {
-    "title": "LVQ2 and its near misses",
-    "model": "lvq2",
-    "samples": [[0.5, 0.4], [0.4, 0.5], [0.4, 0.4]],
-    "labels": ["A", "A", "B"],
-    "weights": [[0.2, 0.2], [0.7, 0.6]],
-    "unit_labels": ["A", "B"],
-    "rate": 0.2,
-    "window": 0.4,
-    "decimals": 3,
-}
-# One sample is inside the window, one outside, and one between two units of its own class.
-LVQ2_1: Keys = {
-    "title": "LVQ2.1 and its window",
-    "model": "lvq2.1",
-    "samples": [[0.5, 0.4], [0.9, 0.7], [0.1, 0.6]],
-    "labels": ["A", "B", "A"],
-    "weights": [[0.2, 0.2], [0.7, 0.6], [0.1, 0.9]],
-    "unit_labels": ["A", "B", "A"],
-    "rate": 0.2,
-    "window": 0.3,
-    "decimals": 3,
-}
-LVQ3 = LVQ2_1 | {"title": "LVQ3 and its ε", "model": "lvq3", "epsilon": 0.2}
 
 
 def lvq1_stages(net: Network) -> tuple[Stage, ...]:
@@ -68,8 +30,8 @@ def lvq1_stages(net: Network) -> tuple[Stage, ...]:
 def pair_stages(net: Network) -> tuple[Stage, ...]:
     """The same for the two nearest units, with a test of the window."""
     settings = net.problem.model_settings
-    pair = Stage(key="pair", function=_pair, decides=True)
-    window = Stage(key="in_window", function=_in_window, mistakes=mistakes.OF_WINDOWS, decides=True)
+    pair = decision("pair", _pair)
+    window = decision("in_window", _in_window, mistakes.OF_WINDOWS)
     h = shares_stage(function=rule.pair_shares, explain=_explain_pair, mistakes=mistakes.OF_PAIRS)
     if settings["near_misses_only"]:
         h = replace(h, function=_near_miss, mistakes=(mistakes.right_winner_moved, *h.mistakes))
@@ -151,16 +113,42 @@ def _needs_a_pair(keys: Keys) -> Keys:
 
 WINDOW = Key("window", "How wide the window round the border is, from 0 to 1", share, 0.3)
 EPSILON = Key("epsilon", "ε, the share by which two units of the right class move", share, 0.0)
-_lvq = partial(
-    Model,
+LVQ1 = Model(
+    name="lvq1",
+    title="LVQ1",
+    # The second sample's winner has the wrong class, and is pushed away.
+    example={
+        "title": "LVQ1 with two classes",
+        "samples": [[0.1, 0.4], [0.4, 0.5], [0.9, 0.6], [0.2, 0.1]],
+        "labels": ["A", "B", "B", "A"],
+        "weights": [[0.3, 0.3], [0.7, 0.8]],
+        "unit_labels": ["A", "B"],
+        "rate": 0.2,
+        "decimals": 2,
+    },
+    rule=rule.lvq1,
+    stages=lvq1_stages,
     keys=ONLINE | METRIC | {"unit_labels"},
     required=("labels", "unit_labels"),
     stacks=True,
     notes=(dead_units,),
     events=lambda record: (record.h < 0).sum(axis=-1),  # repulsions
 )
-_pair_lvq = partial(
-    _lvq,
+LVQ2_1 = replace(
+    LVQ1,
+    name="lvq2.1",
+    title="LVQ2.1",
+    # One sample is inside the window, one outside, and one between two units of its own class.
+    example={
+        "title": "LVQ2.1 and its window",
+        "samples": [[0.5, 0.4], [0.9, 0.7], [0.1, 0.6]],
+        "labels": ["A", "B", "A"],
+        "weights": [[0.2, 0.2], [0.7, 0.6], [0.1, 0.9]],
+        "unit_labels": ["A", "B", "A"],
+        "rate": 0.2,
+        "window": 0.3,
+        "decimals": 3,
+    },
     rule=rule.lvq_pair,
     stages=pair_stages,
     own_keys=(WINDOW,),
@@ -168,20 +156,29 @@ _pair_lvq = partial(
     complete=_needs_a_pair,
     as_json=lambda record: {"runner_up": ordinal(record.runner_up), "in_window": record.in_window},
 )
-MODELS = (
-    _lvq(name="lvq1", title="LVQ1", examples={"lvq1": LVQ1}, rule=rule.lvq1, stages=lvq1_stages),
-    _pair_lvq(
-        name="lvq2",
-        title="LVQ2",
-        examples={"lvq2": LVQ2},
-        defaults={"epsilon": 0.0, "near_misses_only": True},
-    ),
-    _pair_lvq(name="lvq2.1", title="LVQ2.1", examples={"lvq2.1": LVQ2_1}),
-    _pair_lvq(
-        name="lvq3",
-        title="LVQ3",
-        examples={"lvq3": LVQ3},
-        own_keys=(WINDOW, EPSILON),
-        defaults={"epsilon": 0.1, "near_misses_only": False},
-    ),
+LVQ2 = replace(
+    LVQ2_1,
+    name="lvq2",
+    title="LVQ2",
+    # Each sample is in the window, but the second has the right winner, and so moves nothing.
+    example={
+        "title": "LVQ2 and its near misses",
+        "samples": [[0.5, 0.4], [0.4, 0.5], [0.4, 0.4]],
+        "labels": ["A", "A", "B"],
+        "weights": [[0.2, 0.2], [0.7, 0.6]],
+        "unit_labels": ["A", "B"],
+        "rate": 0.2,
+        "window": 0.4,
+        "decimals": 3,
+    },
+    defaults={"epsilon": 0.0, "near_misses_only": True},
 )
+LVQ3 = replace(
+    LVQ2_1,
+    name="lvq3",
+    title="LVQ3",
+    example=LVQ2_1.example | {"title": "LVQ3 and its ε", "epsilon": 0.2},
+    own_keys=(WINDOW, EPSILON),
+    defaults={"epsilon": 0.1, "near_misses_only": False},
+)
+MODELS = (LVQ1, LVQ2, LVQ2_1, LVQ3)

@@ -17,14 +17,6 @@ from somteach.models.shared import settling
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
 
-EXAMPLE = {
-    "title": "Maxnet with four units",
-    "model": "maxnet",
-    "samples": [[0.2, 0.4, 0.6, 0.8]],
-    "epsilon": 0.2,
-    "decimals": 3,
-}
-
 
 @classic(
     "Let a unit inhibit itself",
@@ -58,8 +50,8 @@ def one_rival(v: StepValues) -> Ways:
 def stages(net: Network) -> tuple[Stage, ...]:
     """Each unit's net input, and its new activation."""
     net_input = Stage(
-        key="net_input",
-        function=rule.inhibited,
+        "net_input",
+        rule.inhibited,
         mistakes=(self_inhibited, inhibition_added, one_rival, settling.stale_activations),
         by_hand=(rule.inhibited, _term_by_term),
     )
@@ -140,7 +132,12 @@ def _no_winner(run: Run) -> str:
 MODEL = settling.settling_model(
     name="maxnet",
     title="Maxnet",
-    examples={"maxnet": EXAMPLE},
+    example={
+        "title": "Maxnet with four units",
+        "samples": [[0.2, 0.4, 0.6, 0.8]],
+        "epsilon": 0.2,
+        "decimals": 3,
+    },
     rule=rule.maxnet,
     stages=stages,
     keys=frozenset(),

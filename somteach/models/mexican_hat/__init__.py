@@ -19,16 +19,6 @@ from somteach.models.shared import settling
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
 
-EXAMPLE = {
-    "title": "A Mexican hat with seven units",
-    "model": "mexican-hat",
-    "samples": [[0, 0.5, 0.8, 1, 0.8, 0.5, 0]],
-    "lateral": [0.6, 0.6, -0.4],
-    "ceiling": 2,
-    "steps": 2,
-    "decimals": 3,
-}
-
 
 @classic(
     "Left out the unit's own activation",
@@ -83,8 +73,8 @@ OF_NET_INPUTS = (
 def stages(net: Network) -> tuple[Stage, ...]:
     """Each unit's net input, and its new activation."""
     net_input = Stage(
-        key="net_input",
-        function=lambda net, lateral, a: rule.weighted_sum(rule.connections(net, lateral), a),
+        "net_input",
+        lambda net, lateral, a: rule.weighted_sum(rule.connections(net, lateral), a),
         mistakes=OF_NET_INPUTS,
     )
     lateral, ceiling = (net.problem.model_settings[key] for key in ("lateral", "ceiling"))
@@ -125,7 +115,14 @@ def _lateral(key: str, value: object) -> tuple[float, ...]:
 MODEL = settling.settling_model(
     name="mexican-hat",
     title="Mexican hat network",
-    examples={"mexican-hat": EXAMPLE},
+    example={
+        "title": "A Mexican hat with seven units",
+        "samples": [[0, 0.5, 0.8, 1, 0.8, 0.5, 0]],
+        "lateral": [0.6, 0.6, -0.4],
+        "ceiling": 2,
+        "steps": 2,
+        "decimals": 3,
+    },
     rule=rule.mexican_hat,
     stages=stages,
     keys=frozenset({"wrap"}),

@@ -17,15 +17,6 @@ from somteach.models.som.rule import adapt
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
 
-EXAMPLE = {
-    "title": "Neural gas with three units",
-    "model": "neural-gas",
-    "samples": [[0.9, 0.7], [0.1, 0.4]],
-    "weights": [[0.2, 0.1], [0.7, 0.9], [0.6, 0.3]],
-    "rate": 0.4,
-    "radius": 1,
-    "decimals": 3,
-}
 _RANKS = (
     "The winner has rank 0, the next nearest unit rank 1, and so on; in a tie the lower unit "
     "comes first. A unit's share of the move is h = exp(−rank / λ)."
@@ -124,7 +115,14 @@ def _share_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
 MODEL = Model(
     name="neural-gas",
     title="Neural gas",
-    examples={"neural-gas": EXAMPLE},
+    example={
+        "title": "Neural gas with three units",
+        "samples": [[0.9, 0.7], [0.1, 0.4]],
+        "weights": [[0.2, 0.1], [0.7, 0.9], [0.6, 0.3]],
+        "rate": 0.4,
+        "radius": 1,
+        "decimals": 3,
+    },
     rule=rule.neural_gas,
     stages=stages,
     keys=ONLINE | METRIC | {"radius"},

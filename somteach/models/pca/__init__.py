@@ -13,7 +13,7 @@ from somteach.explain.blocks import Block, Line, Lines, Text
 from somteach.explain.tables import shown_units
 from somteach.models.model import ONLINE, Keys, Model, Run
 from somteach.models.pca import mistakes, rule
-from somteach.models.shared.competition import distance_lines, score_lines
+from somteach.models.shared.competition import score_lines, scores_stage
 from somteach.models.shared.competition_mistakes import OF_DOT_PRODUCTS
 from somteach.models.shared.update import (
     explain_update,
@@ -28,7 +28,6 @@ from somteach.models.values import StepValues
 # One linear unit on four centered samples.
 EXAMPLE: Keys = {
     "title": "Hebb's rule",
-    "model": "hebb",
     "samples": [[1, 0.5], [-0.5, -1], [0.5, 1], [-1, -0.5]],
     "weights": [[0.8, -0.2]],
     "rate": 0.2,
@@ -48,15 +47,12 @@ _RULES: dict[Function, tuple[str, tuple]] = {
 
 def stages(explained: Function, net: Network) -> tuple[Stage, ...]:
     """The outputs, the part of x that they explain, and the new weights."""
-    outputs = Stage(
+    outputs = scores_stage(
+        "output",
         key="y",
         function=lambda net, w, x: net.distances(x, w) if net.missing else rule.output(w, x),
-        column="output",
-        name="outputs",
-        instruction="Write every unit's output.",
         statement={"Output": "Each unit has the output y = w · x."},
         explain=_explain_outputs,
-        lines=distance_lines,
         mistakes=OF_DOT_PRODUCTS,
     )
     formula, own_mistakes = _RULES[explained]
@@ -72,7 +68,7 @@ def stages(explained: Function, net: Network) -> tuple[Stage, ...]:
         mistakes=(*own_mistakes, *OF_CHANGES),
         by_hand=(*by_hand, _with_y_squared) if explained is rule.own_part else by_hand,
     )
-    return (outputs, Stage(key="explained", function=explained), *with_normalizing(net, update))
+    return (outputs, Stage("explained", explained), *with_normalizing(net, update))
 
 
 # The other orders in which people multiply w + η y (x − explained) out.
@@ -146,7 +142,7 @@ def _short_random_weights(keys: Keys) -> Keys:
 OJA = Model(
     name="oja",
     title="Oja's rule",
-    examples={"oja": EXAMPLE | {"title": "Oja's rule", "model": "oja"}},
+    example=EXAMPLE | {"title": "Oja's rule"},
     rule=rule.oja,
     stages=partial(stages, rule.own_part),
     predict=lambda w, x: x @ w.T,
@@ -162,7 +158,7 @@ HEBB = replace(
     OJA,
     name="hebb",
     title="Hebb's rule",
-    examples={"hebb": EXAMPLE},
+    example=EXAMPLE,
     rule=rule.hebb,
     stages=partial(stages, rule.nothing),
     notes=(not_centered, lambda run: growing(run, "nothing in Hebb's rule stops them")),
@@ -173,7 +169,7 @@ SANGER = replace(
     OJA,
     name="sanger",
     title="Sanger's rule",
-    examples={"sanger": TWO_UNITS | {"title": "Sanger's rule", "model": "sanger"}},
+    example=TWO_UNITS | {"title": "Sanger's rule"},
     rule=rule.sanger,
     stages=partial(stages, rule.parts_so_far),
 )

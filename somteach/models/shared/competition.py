@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -51,17 +52,20 @@ _LAYOUTS = {  # the last three are mistakes
 _SCALED = re.compile(r"[(|]{.} − {.}[)|]|{.}")  # what a scale divides: a gap, or else x or w
 
 
+def scores_stage(column: str, **fields: Any) -> Stage:
+    """A step's first stage, which gives each unit a "distance", a "score" or the like."""
+    usual = {"instruction": f"Write every unit's {column}.", "lines": _distance_lines}
+    return Stage(column=column, name=f"{column}s", **usual | fields)
+
+
 def competition(net: Network, *of_winner: Mistake) -> tuple[Stage, Stage]:
     """The distances and the winner, in which a model may have mistakes of its own."""
-    scores = Stage(
+    scores = scores_stage(
+        "distance",
         key="distances",
         function=distances,
-        column="distance",
-        name="distances",
-        instruction="Write every unit's distance.",
         statement=best_match(net, "wins"),
         explain=_explain_distances,
-        lines=distance_lines,
         mistakes=OF_DISTANCES,
         by_hand=(distances,) if net.scales is None else (distances, _scaled_first),
     )
@@ -124,7 +128,7 @@ def score_lines(v: StepValues, units: Sequence[int], winner: int | None = None) 
     return list(lines.values())
 
 
-def distance_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
+def _distance_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
     known, distance = ~np.isnan(v.x), v.net.distance
     x, w, layout = v.x[known], v.w[unit, known], _LAYOUTS[distance.name]
     name = score_symbol(v.problem, unit)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -16,13 +17,13 @@ from somteach.explain.schedules import schedule_in_words, schedule_line
 from somteach.explain.tables import MOST_ROWS, shown_units
 from somteach.models.mistake import Mistake
 from somteach.models.shared.update_mistakes import OF_MOVES, normalized, not_normalized
-from somteach.models.stage import Function, Stage
+from somteach.models.stage import Function, Stage, decision
 from somteach.models.values import StepValues
 
-_MOVE = "{w} + {rate} × ({x} − {w})"  # a mistake may set another `layout`
+MOVE = "{w} + {rate} × ({x} − {w})"  # a mistake may set another `layout`
 _NORMALIZING = "Each unit that moved is divided by its length."
 
-# A model gives each of these its own function, words and mistakes.
+# A model gives it a function, words and mistakes.
 shares_stage = partial(
     Stage,
     key="h",
@@ -34,9 +35,12 @@ shares_stage = partial(
     lines=lambda v, unit, feature: [Line(symbol("h", unit), (f"= {show(v.h[unit])}",))],
     decides=True,
 )
-weights_stage = partial(
-    Stage, key="new_w", shape="vector", replaces="w", column="w", name="weights"
-)
+
+
+def weights_stage(letter: str = "w", name: str = "weights", **fields: Any) -> Stage:
+    """The stage that gives a part of the state, with a row for each unit, its new value."""
+    usual = {"key": f"new_{letter}", "replaces": letter, "column": letter}
+    return Stage(shape="vector", name=name, **usual | fields)
 
 
 def visible_shares(net: Network, h: Array, winner: int, decimals: int) -> Array:
@@ -144,7 +148,7 @@ def move_lines(v: StepValues, unit: int, feature: int, letter: str = "w") -> lis
         return [Line(name, (is_about(w),), "does not move" if h == 0 else "x has no value here")]
     h = -h if v.rate < 0 else h
     share = {1: "+ {rate}", -1: "− {rate}"}.get(h, "+ {rate} × {h}")
-    layout = v.get("layout", _MOVE).replace("+ {rate}", share).removeprefix("+ ")
+    layout = v.get("layout", MOVE).replace("+ {rate}", share).removeprefix("+ ")
 
     def evaluate(w: Array, x: Array, rate: Array, h: Array) -> Array:
         alone = {"w": w.reshape(1, 1), "x": x.reshape(1), "rate": float(rate), "h": h.reshape(1)}
@@ -170,8 +174,7 @@ def with_normalizing(
         mistakes=(not_normalized,),
         monotone_in="new_w",
     )
-    which = Stage(key="moved", function=moved, decides=True)
-    return replace(update, column="", replaces=""), which, divided
+    return replace(update, column="", replaces=""), decision("moved", moved), divided
 
 
 def _explain_normalizing(v: StepValues, picked: int | None) -> list[Block]:

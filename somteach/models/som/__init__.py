@@ -1,6 +1,7 @@
 """Kohonen's self-organizing map, trained one sample at a time."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from somteach.models.model import LATTICE, METRIC, ONLINE, Keys, Model
 from somteach.models.shared.competition import competition, dead_units
 from somteach.models.shared.update import learners, shares_stage, toward_sample, visible_shares
 from somteach.models.som import mistakes, rule
-from somteach.models.stage import Stage
+from somteach.models.stage import Stage, decision
 from somteach.models.values import StepValues
 
 EXAMPLES: dict[str, Keys] = {
@@ -84,32 +85,24 @@ _LATTICE_DISTANCES = {
 def stages(net: Network) -> tuple[Stage, ...]:
     """The distances, the winner, each unit's r² and h, and the new weights."""
     problem = net.problem
-    r2 = Stage(
-        key="r2",
-        function=lambda net, winner: net.squared_lattice_distances(winner),
-        mistakes=mistakes.OF_LATTICE_DISTANCES,
-        decides=True,
-    )
     goes_through_r = problem.lattice_distance == "euclidean" and len(problem.shape) > 1
     has_edge = problem.neighborhood in ("bubble", "half", "cut-gaussian")
+    has_table = not isinstance(problem.neighborhood, str)
+    r2 = decision("r2", _squared_lattice_distances, mistakes.OF_LATTICE_DISTANCES)
     h = shares_stage(
         function=_shares,
-        statement={"Neighborhood": "Radius 0: only the winner moves."},
-        explain=lambda v, picked: [
-            Text("The radius is 0, so only the winner moves.", "Cooperate.")
-        ],
         lines=_share_lines,
         mistakes=mistakes.OF_NEIGHBORHOODS,
         by_hand=(_shares, _from_r) if goes_through_r and not has_edge else (),
     )
-    update, whole_shares = "The winner becomes w + η (x − w).", True
-    # Only where neighbors move does the question speak of h, and the sheet have its column.
-    has_table = not isinstance(problem.neighborhood, str)
-    if problem.radius != 0 or problem.phases or has_table:
-        update, whole_shares = (
-            "Each unit becomes w + η h (x − w).",
-            problem.neighborhood == "bubble",
-        )
+    if problem.radius == 0 and not (problem.phases or has_table):  # then nothing is said of h
+        statement = {"Neighborhood": "Radius 0: only the winner moves."}
+        alone = Text("The radius is 0, so only the winner moves.", "Cooperate.")
+        h = replace(h, statement=statement, explain=lambda v, picked: [alone])
+        update, whole_shares = "The winner becomes w + η (x − w).", True
+    else:
+        update = "Each unit becomes w + η h (x − w)."
+        whole_shares = problem.neighborhood == "bubble"
         h = replace(
             h,
             need="optional",
@@ -120,6 +113,10 @@ def stages(net: Network) -> tuple[Stage, ...]:
         )
     moves = toward_sample(net, rule.adapt, update, whole_shares=whole_shares)
     return (*competition(net), r2, h, *moves)
+
+
+def _squared_lattice_distances(net: Network, winner: int) -> Array:
+    return net.squared_lattice_distances(winner)
 
 
 def _shares(net: Network, r2: Array, radius: float) -> Array:
@@ -176,7 +173,7 @@ def _share_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
         return [Line(name, (f"= {show(h)}",), "the winner")]
     place = f"{place}: " if (place := v.problem.grid.place(unit)) else ""
     if layout and h:
-        note, evaluate = f"{place}r² = {show(r2)}", lambda r2, s: _shares(v.net, r2, float(s))
+        note, evaluate = f"{place}r² = {show(r2)}", partial(_shares, v.net)
         return [worked(name, layout, evaluate, v.problem.decimals, note, r2=r2, s=v.radius)]
     note = f"{place}r {is_about(np.sqrt(r2))}, {'within' if h else 'out of'} reach"
     return [Line(name, (f"= {show(h)}",), note)]
@@ -185,7 +182,7 @@ def _share_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
 MODEL = Model(
     name="som",
     title="Self-organizing map",
-    examples=EXAMPLES,
+    named_examples=EXAMPLES,
     rule=rule.som,
     stages=stages,
     keys=ONLINE | METRIC | LATTICE,
