@@ -114,14 +114,15 @@ def worked(
         value = 0.0  # what floats leave of 0.1 + 0.2 − 0.3
     places = places_for(value, decimals, negligible=1e-13 * size)
     result, fewest = show(value, places), places if decimals is None else places + 1
+    all_short = all(map(is_short, numbers))
     for digits in range(min(fewest, 12), places + 14):
         shown = {key: _rounded(array, digits) for key, array in exact.items()}
         with np.errstate(all="ignore"):
-            redone = np.asarray(evaluate(*shown.values())).item()
+            redone = value if all_short else np.asarray(evaluate(*shown.values())).item()
         if math.isfinite(redone) and show(redone, places) == result:
             break
     expression = filled_in(layout, shown)
-    if not all(map(is_short, numbers)):
+    if not all_short:
         return Line(name, (f"≈ {expression}", f"≈ {result}"), note)
     if not is_short(value):
         return Line(name, (f"= {expression}", f"≈ {result}"), note)

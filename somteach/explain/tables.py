@@ -56,7 +56,7 @@ def matrix_table(
         return Cell(show(matrix[row, i], decimals), "marked" if changed else "")
 
     header = [noun, *names[: len(features)], *rest, *(["class"] if labels else [])]
-    body = [
+    body: list[list[str | Cell]] = [
         [str(ordinal(row)), *(cell(row, i) for i in features), *rest, *labels[row : row + 1]]
         for row in rows
     ]

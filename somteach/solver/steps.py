@@ -38,7 +38,7 @@ def _results(step: Step, picked: int | None) -> list[Block]:
     problem, decimals = step.problem, step.problem.decimals
     change = np.abs(step.after - step.starts).reshape(len(step.after), -1).max(axis=1)
     winner = step.winner if isinstance(step.winner, int) else int(change.argmax())
-    chosen = np.flatnonzero(np.isin(step.origins, [winner, picked, -1]))  # -1 is a new unit
+    chosen = [unit for unit, old in enumerate(step.origins.tolist()) if old in (winner, picked, -1)]
     units, blocks = shown_units(len(change), *chosen), list[Block]()
     for stage in problem.changing_stages:
         before, after = (getattr(s, stage.replaces) for s in (step.state_before, step.state_after))

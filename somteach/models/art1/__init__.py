@@ -170,7 +170,7 @@ def _weight_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
     return [worked(name, layout, evaluate, v.problem.decimals, **operands)]
 
 
-def no_unit_left(run: Run) -> str:
+def _no_unit_left(run: Run) -> str:
     refused = np.unique(run.order[run.winners == NO_WINNER])
     if not len(refused):
         return ""
@@ -239,7 +239,7 @@ MODEL = Model(
     defaults={"distance": "dot"},
     complete=_complete,
     has_prototypes=False,
-    notes=(no_unit_left,),
+    notes=(_no_unit_left,),
     as_json=_as_json,
     events=lambda record: len(record.resets),
 )

@@ -115,7 +115,7 @@ def _weight_lines(explained: Function, v: StepValues, unit: int, feature: int) -
     return [worked(symbol("w", unit, feature), layout, evaluate, v.problem.decimals, **operands)]
 
 
-def not_centered(run: Run) -> str:
+def _not_centered(run: Run) -> str:
     samples = run.problem.samples
     if len(samples) < 3 or np.linalg.norm(samples.mean(0)) <= 0.5 * np.linalg.norm(samples.std(0)):
         return ""
@@ -125,7 +125,7 @@ def not_centered(run: Run) -> str:
     )
 
 
-def growing(run: Run, cause: str = "the rate is too high") -> str:
+def _growing(run: Run, cause: str = "the rate is too high") -> str:
     length = np.linalg.norm(run.weights, axis=1).max()
     if length < 10 * max(1.0, np.linalg.norm(run.problem.weights, axis=1).max()):
         return ""
@@ -151,7 +151,7 @@ OJA = Model(
     complete=_short_random_weights,
     has_prototypes=False,
     stacks=True,
-    notes=(not_centered, growing),
+    notes=(_not_centered, _growing),
     why_it_diverges="the rate is too high for samples this long, so each step overshoots. Lower it",
 )
 HEBB = replace(
@@ -161,7 +161,7 @@ HEBB = replace(
     example=EXAMPLE,
     rule=rule.hebb,
     stages=partial(stages, rule.nothing),
-    notes=(not_centered, lambda run: growing(run, "nothing in Hebb's rule stops them")),
+    notes=(_not_centered, lambda run: _growing(run, "nothing in Hebb's rule stops them")),
     why_it_diverges="Hebb's rule only ever lengthens them. Use fewer steps, normalize, or "
     "Oja's rule",
 )

@@ -25,7 +25,7 @@ from somteach.explain.arithmetic import (
 from somteach.explain.blocks import Block, Line, Lines, Text
 from somteach.explain.tables import shown_units
 from somteach.models.mistake import Mistake
-from somteach.models.model import Run
+from somteach.models.model import Keys, Run
 from somteach.models.shared.competition_mistakes import OF_DISTANCES, OF_WINNERS
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues
@@ -54,7 +54,7 @@ _SCALED = re.compile(r"[(|]{.} − {.}[)|]|{.}")  # what a scale divides: a gap,
 
 def scores_stage(column: str, **fields: Any) -> Stage:
     """A step's first stage, which gives each unit a "distance", a "score" or the like."""
-    usual = {"instruction": f"Write every unit's {column}.", "lines": _distance_lines}
+    usual: Keys = {"instruction": f"Write every unit's {column}.", "lines": _distance_lines}
     return Stage(column=column, name=f"{column}s", **usual | fields)
 
 

@@ -39,7 +39,7 @@ shares_stage = partial(
 
 def weights_stage(letter: str = "w", name: str = "weights", **fields: Any) -> Stage:
     """The stage that gives a part of the state, with a row for each unit, its new value."""
-    usual = {"key": f"new_{letter}", "replaces": letter, "column": letter}
+    usual: dict[str, Any] = {"key": f"new_{letter}", "replaces": letter, "column": letter}
     return Stage(shape="vector", name=name, **usual | fields)
 
 
