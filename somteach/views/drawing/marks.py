@@ -60,7 +60,7 @@ def arrow(ax: Any, start: Any, end: Any, color: str, width: float = 1.6, short: 
 def small_arrows(ax: Any, starts: Array, ends: Array, color: str, width: float) -> None:
     """Many arrows at once, under other lines. `width` is in points."""
     as_given = {"angles": "xy", "scale_units": "xy", "scale": 1}
-    shape = {"units": "inches", "width": width / 72, "headwidth": 5, "headlength": 6}
+    shape = {"units": "inches", "width": width / 72, "headwidth": 6, "headlength": 7}
     ax.quiver(*starts.T, *(ends - starts).T, color=color, zorder=1.5, **as_given, **shape)
 
 

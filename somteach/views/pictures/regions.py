@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgba_array
-from matplotlib.image import AxesImage
+from matplotlib.image import NonUniformImage
 
 from somteach.core.errors import InputError
 from somteach.core.nearest import nearest
@@ -120,8 +120,10 @@ def _draw_regions(ax: Any, view: Viewport, scene: Scene) -> None:
         if scene.step is not None and scene.winner is not None:
             fills[scene.step.winner] = to_rgba_array(WINNER, 0.22)
     palette = np.vstack([fills, to_rgba_array([(MUTED, 0.15 if classes else 0.4), MUTED])])
-    image = AxesImage(ax, origin="lower", extent=tuple(view.page.T.ravel()), zorder=0)
-    ax.add_image(image).set_data((palette * 255).astype(np.uint8).take(paints, axis=0))
+    # An image of this kind is not resampled, which makes it several times as fast to draw.
+    image = ax.add_image(NonUniformImage(ax, extent=tuple(view.page.T.ravel()), zorder=0))
+    x, y = np.linspace(*view.page, 2 * len(paints) + 1)[1::2].T
+    image.set_data(x, y, (palette * 255).astype(np.uint8).take(paints, axis=0))
     if scene.weights.shape[1] > len(view.names):
         marks.note(ax, "a slice through the mean")
     draw_units(ax, view, scene)
