@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from somteach.analysis import measures
 from somteach.analysis.fit import fit
+from somteach.analysis.measures import quantization_error, topographic_error
 from somteach.core import limits
 from somteach.core.data import Data
 from somteach.core.errors import InputError, quoted
@@ -30,65 +30,25 @@ class Sweep:
     """A run for each rate (the rows) and each radius (the columns). In a notebook, their pictures.
 
     If shapes were tried, they come first: shapes × rates × radii. A run whose weights blew up is
-    None, and its errors are NaN.
+    None, and its errors are NaN. So is the topographic error of a model with no neighbors.
     """
 
-    problem: Problem
-    shapes: tuple[tuple[int, ...], ...]  # none if the size was left alone
     rates: tuple[float | None, ...]  # (None,) for a model that has no rate
     radii: tuple[float | None, ...]
-    runs: tuple[Trace | None, ...]  # all in a row, the radius changing fastest
+    traces: Any  # nested lists: traces[rate][radius]
+    quantization: Array
+    topographic: Array
+    panels: list[tuple[Trace | None, str, str]]  # each run, its settings and its errors in words
     picture: Callable[..., Any]
-    held_out: Any  # the samples that errors are measured on, or None for the runs' own
-
-    @property
-    def traces(self) -> Any:
-        """Each run: `traces[rate][radius]`."""
-        return self._arranged(np.fromiter(self.runs, object)).tolist()
-
-    @cached_property
-    def quantization(self) -> Array:
-        """Each run's quantization error: rates × radii."""
-        return self._measured(measures.quantization_error)
-
-    @cached_property
-    def topographic(self) -> Array:
-        """Each run's topographic error: rates × radii."""
-        return self._measured(measures.topographic_error)
-
-    def _measured(self, measure: Callable[[Trace, Any], float]) -> Array:
-        errors = [np.nan if run is None else measure(run, self.held_out) for run in self.runs]
-        return self._arranged(np.array(errors))
-
-    def _arranged(self, values: Array) -> Array:
-        grids = values.reshape(-1, len(self.rates), len(self.radii))
-        return grids if self.shapes else grids[0]
-
-    def _runs(self) -> list[tuple[Trace | None, str, list[str]]]:
-        """Each run, with its settings and its errors in words."""
-        runs, all_settings = [], product(self.shapes or [()], self.rates, self.radii)
-        for index, (shape, rate, radius) in enumerate(all_settings):
-            settings = {"rate": rate, "radius": radius}
-            name = ", ".join(f"{k} {trimmed(v)}" for k, v in settings.items() if v is not None)
-            name = f"{'×'.join(map(str, shape))} units, {name}" if shape else name
-            trace, errors = self.runs[index], ["the weights blew up"]
-            if trace is not None:
-                errors = [f"quantization error {self.quantization.flat[index]:#.3g}".rstrip(".")]
-                if radius is not None and self.problem.kind.has_lattice:
-                    errors.append(f"topographic error {fixed(self.topographic.flat[index], 2)}")
-                errors += [] if self.held_out is None else ["on held-out samples"]
-            runs.append((trace, name, errors))
-        return runs
 
     @cached_property
     def figure(self) -> Any:
         """The small multiples, each over its errors."""
-        runs = self._runs()
-        varied = [len(values) for values in (self.shapes, self.rates, self.radii) if values[1:]]
-        columns = varied[-1] if len(varied) > 1 else min(len(runs), 4)
+        varied = self.quantization.squeeze().shape
+        columns = varied[-1] if len(varied) > 1 else min(len(self.panels), 4)
         side = float(np.clip(style.PAGE_WIDTH / columns, 1.8, 2.5))
-        panels = style.panels(len(runs), columns, (side, side + 0.45))
-        for ax, (trace, name, errors) in zip(panels, runs, strict=True):
+        axes = style.panels(len(self.panels), columns, (side, side + 0.45))
+        for ax, (trace, name, errors) in zip(axes, self.panels, strict=True):
             if trace is not None:
                 self.picture(trace, ax=ax)
             if ax.get_legend() is not None:
@@ -96,14 +56,12 @@ class Sweep:
             ax.set_axis_on()
             ax.set(xticks=[], yticks=[], ylabel="")
             ax.spines[:].set(visible=True, color=style.FAINT)
-            ax.set_title(
-                name.replace("units, ", "units\n"), fontsize=style.TEXT_SIZE, color=style.INK
-            )
-            ax.set_xlabel("\n".join(errors), fontsize=style.SMALL_SIZE, color=style.MUTED)
-        return panels.figure
+            ax.set_title(name.replace("units, ", "units\n"), size=style.TEXT_SIZE, color=style.INK)
+            ax.set_xlabel(errors.replace(", ", "\n"), size=style.SMALL_SIZE, color=style.MUTED)
+        return axes.figure
 
     def __repr__(self) -> str:
-        return "\n".join(f"{name}: {', '.join(errors)}" for _, name, errors in self._runs())
+        return "\n".join(f"{name}: {errors}" for _, name, errors in self.panels)
 
     def _repr_png_(self) -> bytes:
         return style.png(self.figure)
@@ -153,37 +111,32 @@ def sweep(
     """
     problem = problem_and_length(problem)[0]
     if not problem.kind.has_prototypes:
-        raise InputError(
-            f"{problem.kind.title} makes no map whose errors could be compared. Use st.explore."
-        )
+        raise InputError(f"{problem.kind.title} makes no map to measure. Use st.explore.")
     if not callable(picture):
         raise InputError(f"picture is {quoted(picture)}. Give a function, as st.plot.u_matrix is.")
     if rates is None and radii is None and shapes is None:
         rates = USUAL_RATES if problem.takes("rate") else None
         radii = (0, 1, max(2, max(problem.shape) // 2)) if problem.takes("radius") else None
     rows, columns = _values(problem, "rate", rates), _values(problem, "radius", radii)
-    if shapes is not None:
-        shapes = sequence("shapes", shapes, "[(4, 4), (8, 8)]")
-    count = len(shapes or [None]) * len(rows) * len(columns)
+    sizes = [None] if shapes is None else sequence("shapes", shapes, "[(4, 4), (8, 8)]")
+    count = len(sizes) * len(rows) * len(columns)
     limits.refuse_over(count, style.MOST_PANELS, "runs in a sweep")
     limits.refuse_over(count * problem.steps, limits.STEPS, "steps in a sweep")
-    sized = [_resized(problem, shape) for shape in shapes or ()]
-    settings = product(sized or [problem], rows, columns)
-    problems = [_changed(each, rate=rate, radius=radius) for each, rate, radius in settings]
-    try:
-        runs: Sequence[Trace | None] = run_all(problems)
-    except Diverged:
-        runs = list(map(_run, problems))
-    sizes = tuple(each.shape for each in sized)
-    return Sweep(problem, sizes, rows, columns, tuple(runs), picture, held_out)
 
-
-def _resized(problem: Problem, shape: Any) -> Problem:
-    if problem.start != "given":
-        return problem.replace(shape=shape)
-    keys = {k: v for k, v in problem.as_written().items() if k in ("lattice", "wrap", "scale")}
-    fitted = fit(Data(problem.samples), shape, **keys).problem
-    return problem.replace(shape=shape, weights=fitted.weights)
+    resized = [problem] if shapes is None else [_resized(problem, size) for size in sizes]
+    problems, names = [], []
+    for sized, rate, radius in product(resized, rows, columns):
+        values = {k: v for k, v in {"rate": rate, "radius": radius}.items() if v is not None}
+        problems.append(sized.replace(**changed_keys(sized, values)))
+        units = [] if shapes is None else [f"{'×'.join(map(str, sized.shape))} units"]
+        names.append(", ".join([*units, *(f"{k} {trimmed(v)}" for k, v in values.items())]))
+    runs = _run_each(problems)
+    quantization, topographic, words = zip(*(_errors(run, held_out) for run in runs), strict=True)
+    grid = (len(rows), len(columns)) if shapes is None else (len(sizes), len(rows), len(columns))
+    traces = np.fromiter(runs, object).reshape(grid).tolist()
+    errors = np.reshape(quantization, grid), np.reshape(topographic, grid)
+    panels = list(zip(runs, names, words, strict=True))
+    return Sweep(rows, columns, traces, *errors, panels, picture)
 
 
 def _values(problem: Problem, key: str, given: Any) -> tuple[float | None, ...]:
@@ -196,13 +149,29 @@ def _values(problem: Problem, key: str, given: Any) -> tuple[float | None, ...]:
     return tuple(number(f"Each {key}", value) for value in np.ravel(given).tolist())
 
 
-def _changed(problem: Problem, **values: float | None) -> Problem:
-    given = {key: value for key, value in values.items() if value is not None}
-    return problem.replace(**changed_keys(problem, given))
+def _resized(problem: Problem, shape: Any) -> Problem:
+    if problem.start != "given":
+        return problem.replace(shape=shape)
+    keys = {k: v for k, v in problem.as_written().items() if k in ("lattice", "wrap", "scale")}
+    fitted = fit(Data(problem.samples), shape, **keys).problem
+    return problem.replace(shape=shape, weights=fitted.weights)
 
 
-def _run(problem: Problem) -> Trace | None:
+def _run_each(problems: list[Problem]) -> Sequence[Trace | None]:
+    """Side by side; or if one blows up, one by one, so that it spoils only its own run."""
     try:
-        return problem.run()
+        return run_all(problems)
     except Diverged:
-        return None
+        return [_run_each([each])[0] for each in problems] if len(problems) > 1 else [None]
+
+
+def _errors(run: Trace | None, held_out: Any) -> tuple[float, float, str]:
+    """The quantization error, the topographic error, and both in words."""
+    if run is None:
+        return np.nan, np.nan, "the weights blew up"
+    quantization, topographic = quantization_error(run, held_out), np.nan
+    words = f"quantization error {quantization:#.3g}".rstrip(".")
+    if run.problem.takes("radius") and run.problem.kind.has_lattice:
+        topographic = topographic_error(run, held_out)
+        words += f", topographic error {fixed(topographic, 2)}"
+    return quantization, topographic, words + ("" if held_out is None else ", on held-out samples")

@@ -59,7 +59,7 @@ def _axes(ax: Any, view: Viewport, scene: Scene) -> None:
 def _legend(scene: Scene) -> dict[str, Any]:
     was = "at the start" if scene.step is None else "before the step"
     entries = {was: Patch(facecolor="none", edgecolor=INK, ls="--"), "now": Patch(color=UNIT)}
-    return {} if scene.source is scene.problem else entries
+    return entries if scene.step or scene.trace else {}
 
 
 def _bars(heights: Array) -> Array:
@@ -69,7 +69,7 @@ def _bars(heights: Array) -> Array:
 
 def _draw_activations(ax: Any, view: Viewport, scene: Scene) -> None:
     cells.fill(ax, _bars(scene.weights), scene.unit_colors, linewidths=0)
-    if scene.source is not scene.problem:
+    if scene.step or scene.trace:
         before = scene.step.before if scene.step else scene.problem.weights
         marks.lines(ax, _bars(before), INK, 0.9, ls="--")
     paper = {"facecolor": PAPER, "edgecolor": "none", "pad": 0.5}

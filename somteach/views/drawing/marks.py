@@ -59,8 +59,8 @@ def arrow(ax: Any, start: Any, end: Any, color: str, width: float = 1.6, short: 
 
 def small_arrows(ax: Any, starts: Array, ends: Array, color: str, width: float) -> None:
     """Many arrows at once, under other lines. `width` is in points."""
-    as_given = {"angles": "xy", "scale_units": "xy", "scale": 1}
-    shape = {"units": "inches", "width": width / 72, "headwidth": 6, "headlength": 7}
+    as_given = {"angles": "xy", "scale_units": "xy", "scale": 1, "units": "inches"}
+    shape = {"width": width / 72, "headwidth": 8, "headlength": 10, "headaxislength": 8}
     ax.quiver(*starts.T, *(ends - starts).T, color=color, zorder=1.5, **as_given, **shape)
 
 

@@ -24,9 +24,8 @@ VISIBLE_H = 0.1  # a neighbor with a smaller h than this moves too little to be 
 class Scene:
     """A problem's weights at one moment, and the step that led there if that is to be shown."""
 
-    source: Source
     problem: Problem
-    weights: Array
+    state: Any  # all that the network holds
     title: str
     step: Step | None = None
     winner: int | None = None  # the step's one winner. A batch step has many, and some steps none
@@ -34,7 +33,7 @@ class Scene:
     picked: int | None = None  # a unit to point out
     shows_start: bool = False  # of the picked unit, where that can be dragged
     hidden: tuple[Stage, ...] = ()  # the stages that a class has yet to predict
-    trace: Trace | None = None  # the run that the step is from
+    trace: Trace | None = None  # the run that the moment is from
 
     def hides(self, key: str) -> bool:
         """Whether a result, such as the "winner", is still hidden.
@@ -46,11 +45,8 @@ class Scene:
         return next((stage for stage in stages if stage.key == key), usual) in self.hidden
 
     @property
-    def state(self) -> Any:
-        """All that the network holds at this moment."""
-        if self.step is None:
-            return getattr(self.source, "state", self.problem.kind.first_state(self.problem))
-        return self.step.state_before if self.hidden else self.step.state_after
+    def weights(self) -> Array:
+        return self.state.w
 
     @property
     def edges(self) -> Array:
@@ -94,9 +90,9 @@ class Scene:
 def scene_of(source: Source) -> Scene:
     """A Problem is seen at its start, a Step as it happens, and a Trace at its end."""
     if isinstance(source, Problem):
-        return Scene(source, source, source.weights, after_steps(0))
+        return Scene(source, source.kind.first_state(source), after_steps(0))
     if isinstance(source, Trace):
-        return Scene(source, source.problem, source.weights, after_steps(len(source)))
+        return Scene(source.problem, source.state, after_steps(len(source)), trace=source)
     if not isinstance(source, Step):
         raise InputError(
             f"This picture needs a Problem, a Step or a Trace, not {type(source).__name__}. "
@@ -107,9 +103,9 @@ def scene_of(source: Source) -> Scene:
 
 def step_scene(step: Step, hidden: tuple[Stage, ...] = (), picked: int | None = None) -> Scene:
     """A step, without the results of its `hidden` stages. Nothing moves until none is hidden."""
-    weights, title = step.before if hidden else step.after, f"Step {step.number:,}"
-    scene = Scene(step, step.problem, weights, title, step, hidden=hidden)
-    scene = replace(scene, picked=picked if picked in range(len(weights)) else None)
+    state, title = step.state_before if hidden else step.state_after, f"Step {step.number:,}"
+    picked = picked if picked in range(len(state.w)) else None
+    scene = Scene(step.problem, state, title, step, picked=picked, hidden=hidden)
     if scene.hides("winner") or not isinstance(step.winner, int):
         return scene
     # Where units come and go, the step may leave its winner with another index.
@@ -142,7 +138,7 @@ def setting_text(value: float) -> str:
     return short if short == f"{value:.12g}" else f"{value:.3g}"
 
 
-def truncated(trace: Trace, scene: Scene) -> Trace:
+def truncated(trace: Any, scene: Scene) -> Trace:
     """A map's run as if it had ended at this scene of one of its steps."""
     done = np.s_[: scene.step.number if scene.step else None]
     return replace(trace, order=trace.order[done], winners=trace.winners[done], state=scene.state)

@@ -14,8 +14,8 @@ from somteach.core.numbers import Array
 from somteach.core.settings import whole
 from somteach.runs.trace import Trace
 from somteach.views import style
+from somteach.views.drawing import cells
 from somteach.views.drawing.arguments import data_of, image_shape, pixel_shape
-from somteach.views.drawing.cells import cell_axes, cells_of, fill, map_cells
 from somteach.views.drawing.scene import after_steps
 
 MOST_IMAGES = 100  # of a data set
@@ -50,23 +50,16 @@ def colors(trace: Trace, step: int | None = None, ax: Any = None) -> Any:
     >>> st.plot.colors(st.examples.three_inputs().run(), step=0).get_title()
     'At the start'
     """
-    cells = map_cells(trace)
-    weights, when = _weights_at(trace, step)
-    if weights.shape[1] not in CHANNELS:
-        raise InputError(
-            f"A color has 3 features, and these samples have {weights.shape[1]}. "
-            "Use st.plot.components, or st.plot.images for pictures."
-        )
-    samples = trace.problem.samples
+    layout, (weights, when) = cells.map_cells(trace), _weights_at(trace, step)
+    samples, features = trace.problem.samples, weights.shape[1]
+    if features not in CHANNELS:
+        raise InputError(f"A color has 3 features, not {features}. Use components, or images.")
     low, high = np.nanmin(samples, axis=0), np.nanmax(samples, axis=0)
-    if low.min() >= 0 and high.max() <= 1:
-        low, high = 0, 1
-    elif low.min() >= 0 and len(high) == 3 and 127 < high.max() <= 255:
-        low, high = 0, 255
+    if low.min() >= 0 and (high.max() <= 1 or (features == 3 and 127 < high.max() <= 255)):
+        low, high = 0, 255 if high.max() > 1 else 1
     shares = np.clip((weights - low) / np.where(high > low, high - low, 1), 0, 1)
-    ax, _ = cell_axes(cells, ax, when or "Weights as colors")
-    painted = shares[:, CHANNELS[weights.shape[1]]]
-    fill(ax, cells.outlines, painted, edgecolors="face", linewidths=0.5)
+    ax, _ = cells.cell_axes(layout, ax, when or "Weights as colors")
+    cells.fill(ax, layout.outlines, shares[:, CHANNELS[features]], edgecolors="face")
     return ax
 
 
@@ -105,18 +98,16 @@ def images(
     'Letters'
     """
     shades = colormaps[SHADES[choice("dark", dark, SHADES)]].with_extremes(bad=SEAM)
+    grid = None
     if isinstance(source, Trace):
-        rows, when = _weights_at(source, step)
-        if source.problem.kind.settles:
-            raise InputError(f"{source.problem.kind.title} has no weights that learn to show.")
-        grid, title = source.problem.grid, when or "Weights as pictures"
-        if source.problem.kind.grows_to:
-            grid = Lattice("line", (len(rows),))
-        own_shape = pixel_shape(source.problem.feature_names)
+        problem, (rows, when) = source.problem, _weights_at(source, step)
+        if problem.kind.settles:
+            raise InputError(f"{problem.kind.title} has no weights that learn to show.")
+        grid, title = problem.grid, when or "Weights as pictures"
+        own_shape = pixel_shape(problem.feature_names)
     else:
         data = _pictures_in(source)
         rows, title = data.samples[:MOST_IMAGES], data.title
-        grid = Lattice("line", (len(rows),))
         own_shape = data.image_shape or pixel_shape(data.features)
         if len(data) > len(rows):
             title = f"{title or 'Samples'}: the first {len(rows)} of {len(data):,}"
@@ -149,16 +140,16 @@ def _pictures_in(source: Any) -> Data:
     return Data(data.samples.T) if data.samples.shape[1] == 1 else data
 
 
-def _mosaic(tiles: Array, grid: Lattice) -> Array:
+def _mosaic(tiles: Array, grid: Lattice | None) -> Array:
     """The pictures in their units' places, with seams of NaN. A line or a ring is set in rows."""
-    if len(grid.shape) == 1:
-        rows = math.ceil(grid.units / max(13, math.ceil(math.sqrt(grid.units))))
-        down, across = np.divmod(np.arange(grid.units), math.ceil(grid.units / rows))
+    count, height, width = tiles.shape
+    if grid is None or len(grid.shape) == 1:
+        columns = style.even_columns(count, max(13, math.isqrt(count - 1) + 1))
+        down, across = np.divmod(np.arange(count), columns)
     else:
-        across, down = cells_of(grid).centers.T
+        across, down = cells.cells_of(grid).centers.T
         if grid.kind == "hexagon":  # its rows overlap, as pictures must not
             down = grid.cells[:, 0]
-    _, height, width = tiles.shape
     tops, lefts = 1 + (down * (height + 1)).astype(int), 1 + (across * (width + 1)).astype(int)
     pixels = np.full((tops.max() + height + 1, lefts.max() + width + 1), np.nan, dtype=np.float32)
     for top, left, tile in zip(tops, lefts, tiles, strict=True):

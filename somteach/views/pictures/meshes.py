@@ -96,8 +96,7 @@ def snapshots(
     panels[0].figure.grows = ax is None
     for panel, count, state in zip(panels, counts, states, strict=True):
         layers = MESH if panel is panels[0] else Layers(MESH.foreground)  # one legend is enough
-        then = scene_of(replace(trace, state=state))
-        layers.draw(panel, view, replace(then, title=after_steps(count))).label_outer()
+        layers.draw(panel, view, Scene(trace.problem, state, after_steps(count))).label_outer()
     return panels[0].figure
 
 
