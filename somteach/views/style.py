@@ -90,7 +90,7 @@ def new_figure(size: Any) -> NotebookFigure:
 
 
 def use_layout(figure: Any, engine: str) -> None:
-    """Axes of a fixed shape need "compressed". It gives panels one height; "constrained" not."""
+    """Axes of a fixed shape need "compressed". "constrained" lets panels differ in height."""
     figure.set_layout_engine(engine, w_pad=PAD, h_pad=PAD)
 
 
@@ -99,7 +99,7 @@ def add_axes(figure: Any, *place: Any) -> Any:
     return new_axes(figure.add_subplot(*place, axes_class=NotebookAxes))
 
 
-def new_axes(ax: Any, size: Any = (4.8, 4.6)) -> Any:
+def new_axes(ax: Any, size: Any = (4.8, 4.7)) -> Any:
     """The axes to draw on, in our style: `ax`, or else those of a new figure of this size."""
     if ax is None:
         ax = new_figure(size).add_subplot(axes_class=NotebookAxes)

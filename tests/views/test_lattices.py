@@ -4,7 +4,7 @@ from drawn import color_at, legend_names, texts
 
 import somteach as st
 from somteach.core.lattice import Lattice
-from somteach.views.drawing.cells import cells_of, sides_of
+from somteach.views.drawing.cells import cells_of
 
 VERMILION = [0xD5, 0x5E, 0x00]
 
@@ -50,7 +50,7 @@ def test_a_step_shows_its_own_winner_and_h():
     ],
 )
 def test_cells_of_neighbors_share_a_side(grid, sides):
-    _, first = sides_of(cells_of(grid).outlines)
+    _, first = cells_of(grid).sides()
     assert (np.bincount(first) == 2).sum() == sides
 
 

@@ -56,7 +56,8 @@ def _draw_exemplars(ax: Any, view: Viewport, scene: Scene) -> None:
     for unit in np.sort(best[:MOST_SHOWN]):
         bits, name = scene.weights[unit], f"unit {ordinal(unit)}"
         kinds = (bits < 0) + 2 * (bits != (step.x if step else bits))  # in the order of BITS
-        name += f": score {step.distances[unit]:g}" if step else ""
+        if step is not None:
+            name += f"{' wins' if unit == scene.winner else ''}: score {step.distances[unit]:g}"
         patterns.append((name, np.array(list(BITS.values()))[kinds]))
     draw_patterns(ax, patterns, pattern_shape(scene.problem))
     if len(best) > MOST_SHOWN:

@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 
 from somteach.core.errors import InputError
 from somteach.core.numbers import Array, ordinal
-from somteach.views.drawing import cells, marks
+from somteach.views.drawing import marks
 from somteach.views.drawing.layers import Layers, data_axes
 from somteach.views.drawing.scene import Scene, Source, scene_of
 from somteach.views.drawing.viewport import Viewport, visited
@@ -68,7 +68,7 @@ def _bars(heights: Array) -> Array:
 
 
 def _draw_activations(ax: Any, view: Viewport, scene: Scene) -> None:
-    cells.fill(ax, _bars(scene.weights), scene.unit_colors, linewidths=0)
+    marks.polygons(ax, _bars(scene.weights), scene.unit_colors, lw=0)
     if scene.step or scene.trace:
         before = scene.step.before if scene.step else scene.problem.weights
         marks.lines(ax, _bars(before), INK, 0.9, ls="--")

@@ -66,9 +66,8 @@ def _draw_weights(ax: Any, view: Viewport, scene: Scene) -> None:
     if len(view.names) == 2:
         samples = scene.problem.samples[shown_samples(scene.problem)]
         mean, width = samples.mean(axis=0), np.ptp(view.page, axis=0).sum()
-        for axis, dashes in zip(
-            principal_axes(samples - mean)[1], COMPONENTS.values(), strict=False
-        ):
+        _, components = principal_axes(samples - mean)
+        for axis, dashes in zip(components, COMPONENTS.values(), strict=False):
             ends = view.place(mean + np.outer([-width, width], axis))
             marks.lines(ax, [ends], MUTED, 0.9, ls=dashes, zorder=0.5)
     tails, tips = view.units(np.zeros_like(scene.weights)), view.units(scene.weights)

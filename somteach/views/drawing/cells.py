@@ -4,13 +4,11 @@ Every picture of a map uses the same coordinates, so any of them can be drawn ov
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from matplotlib.collections import PolyCollection
-from matplotlib.colors import to_rgba_array
 from matplotlib.font_manager import FontProperties
 from matplotlib.patheffects import withStroke
 from matplotlib.text import Text
@@ -32,6 +30,7 @@ HEXAGON = np.column_stack([np.sin(_CORNERS), np.cos(_CORNERS)]) / math.sqrt(3)
 VALUE = "value"  # marks the texts that make way for a picture drawn over them
 MOST_TEXTS = 400  # more than this are slow to draw, and nobody reads them
 LINE_HEIGHT = 1.25  # in font sizes
+HALO = [withStroke(linewidth=2.5, foreground=style.PAPER)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,12 +47,86 @@ class CellLayout:
     def bounds(self) -> Array:
         """The top left and bottom right corners of the picture, with room for borders."""
         points = np.vstack([self.outlines.reshape(-1, 2), *(place for place, _ in self.notes)])
-        return np.array([points.min(axis=0) - 0.08, points.max(axis=0) + 0.08])
+        margin = 0.08 + (0.02 * np.ptp(points) if self.notes else 0)
+        return np.array([points.min(axis=0) - margin, points.max(axis=0) + margin])
 
     def size(self, cell: float = 0.55, most: tuple[float, float] = (6.0, 4.0)) -> Array:
         """The width and height in inches that the cells get in a figure of their own."""
         extent = np.ptp(self.bounds, axis=0)
         return extent * min(max(cell, 2.8 / extent.max()), *(most / extent))
+
+    def axes(self, ax: Any, title: str, bar: float = 0, size: Any = None) -> tuple[Any, bool]:
+        """Numbered axes for the cells, and whether they already hold a picture to draw over.
+
+        A new figure gives the cells `size` inches, and leaves `bar` more for a color bar.
+        """
+        width, height = size = self.size() if size is None else size
+        is_new, page = ax is None, (max(width + 0.7 + bar, 4.2), max(height, 0.6) + 1)
+        ax = style.new_axes(ax, page)
+        if ax.has_data():
+            for text in [text for text in ax.texts if text.get_gid() == VALUE]:
+                text.remove()  # the cells' own numbers would show through
+            return ax, True
+        if is_new:  # Text is fitted before the layout is made, so give the axes about their size.
+            ax.set(position=[0, 0, *size / page], in_layout=True)
+        self.frame(ax)
+        style.caption(ax, title)
+        for place, text in self.notes:
+            marks.write(ax, place, text, style.MUTED, in_layout=True)
+        if len(self.grid.shape) == 2:
+            _number(ax.xaxis, self.centers[: self.grid.shape[1], 0], "column")
+            _number(ax.yaxis, self.centers[:: self.grid.shape[1], 1], "row")
+        elif not self.notes:
+            _number(ax.xaxis, self.centers[:, 0], "unit")
+        return ax, False
+
+    def frame(self, ax: Any) -> None:
+        """Bare axes that hold the cells."""
+        (left, top), (right, bottom) = self.bounds
+        ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xticks=[], yticks=[])
+        ax.spines[:].set_visible(False)
+        ax.tick_params(length=0, gridOn=False)
+
+    def fill(self, ax: Any, colors: Any = style.EMPTY, **props: Any) -> Any:
+        """Paint the cells. With `array` and `cmap` in `props`, their colors stand for values."""
+        count = len(self.centers)
+        seam, width = (style.PAPER, min(1.2, 8 / count**0.5)) if count <= 1000 else ("face", 0.3)
+        return marks.polygons(ax, self.outlines, colors, **{"ec": seam, "lw": width} | props)
+
+    def sides(self, units: Any = np.s_[:]) -> tuple[Array, Array]:
+        """Their sides (sides × 2 ends × 2), and for each the first that lies in its place."""
+        corners = self.outlines[units]
+        sides = np.stack([corners, np.roll(corners, -1, axis=1)], axis=2).reshape(-1, 2, 2)
+        middles = sides.mean(axis=1).round(4)
+        _, first, same = np.unique(middles, axis=0, return_index=True, return_inverse=True)
+        return sides, first[same]
+
+    def outline(self, ax: Any, units: Any, color: str = style.INK, width: float = 1.8) -> None:
+        """A line around these units' cells. A side that two of them share is inside it."""
+        sides, first = self.sides(units)
+        alone = np.bincount(first)[first] == 1
+        marks.lines(ax, sides[alone], color, width, solid_capstyle="round", zorder=3)
+
+    def write(
+        self, ax: Any, texts: Mapping[int, str], on: Any, sizes: Any = (5.5, 11), **props: Any
+    ) -> bool:
+        """Write in these units' cells, all at one size, if that can be within `sizes` points.
+
+        `on` has every cell's color. If it is None, the texts get a halo, to read on any.
+        """
+        if not 0 < len(texts) <= MOST_TEXTS:
+            return False
+        rows = [text.split("\n") for text in set(texts.values())]
+        widest = max(line_width(line) for lines in rows for line in lines)
+        size = min(self.room / (widest, LINE_HEIGHT * max(map(len, rows))))
+        if size * points_per_cell(ax) < sizes[0]:
+            return False
+        props = marks.TEXT | {"zorder": 5, "path_effects": HALO if on is None else []} | props
+        for unit, text in texts.items():
+            ink = style.INK if on is None else style.text_colors([on[unit]])[0]
+            made = ax.add_artist(_CellText(*self.centers[unit], color=ink, **plain(text), **props))
+            made.cells, made.largest = size, sizes[1]
+        return True
 
 
 def cells_of(grid: Lattice) -> CellLayout:
@@ -98,79 +171,10 @@ def map_cells(trace: Trace) -> CellLayout:
     return cells_of(lattice_of(as_trace(trace)))
 
 
-def cell_axes(
-    cells: CellLayout, ax: Any, title: str, bar: float = 0, size: Array | None = None
-) -> tuple[Any, bool]:
-    """Numbered axes for these cells, and whether they already hold a picture to draw over.
-
-    A new figure gives the cells `size` inches, and leaves `bar` more for a color bar.
-    """
-    width, height = size = cells.size() if size is None else size
-    is_new, ax = ax is None, style.new_axes(ax, (max(width + 0.7 + bar, 4.2), max(height, 0.6) + 1))
-    if ax.has_data():
-        for text in [text for text in ax.texts if text.get_gid() == VALUE]:
-            text.remove()  # the cells' own numbers would show through
-        return ax, True
-    if is_new:  # The layout comes last. Until then, text is fitted to axes of about the final size.
-        ax.set(position=[0, 0, *size / ax.figure.get_size_inches()], in_layout=True)
-    frame(ax, cells)
-    style.caption(ax, title)
-    for place, text in cells.notes:
-        marks.write(ax, place, text, style.MUTED, in_layout=True)
-    if len(cells.grid.shape) == 2:
-        _number(ax.xaxis, cells.centers[: cells.grid.shape[1], 0], "column")
-        _number(ax.yaxis, cells.centers[:: cells.grid.shape[1], 1], "row")
-    elif not cells.notes:
-        _number(ax.xaxis, cells.centers[:, 0], "unit")
-    return ax, False
-
-
 def _number(axis: Any, places: Array, name: str) -> None:
     numbers = _round_numbers(len(places))
     axis.set_ticks(places[index_of(numbers)], numbers)
     axis.set_label_text(name, color=style.MUTED, size=style.SMALL_SIZE)
-
-
-def frame(ax: Any, cells: CellLayout) -> None:
-    """Bare axes that hold the cells."""
-    (left, top), (right, bottom) = cells.bounds
-    ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xticks=[], yticks=[])
-    ax.spines[:].set_visible(False)
-    ax.tick_params(length=0)
-    ax.grid(False)
-
-
-def fill(ax: Any, outlines: Any, colors: Any = style.EMPTY, **props: Any) -> PolyCollection:
-    """Paint cells. With `array` and `cmap` in `props`, their colors stand for values."""
-    seams = {"edgecolors": style.PAPER, "linewidths": min(1.2, 8 / math.sqrt(len(outlines)))}
-    if len(outlines) > 1000:
-        seams = {"edgecolors": "face", "linewidths": 0.3}
-    painted = PolyCollection(outlines, facecolors=colors, **seams | props)
-    return ax.add_collection(painted, autolim=False)
-
-
-def tint(ax: Any, cells: CellLayout, units: Any, colors: Any) -> None:
-    """Paint these units' cells, and leave the rest empty."""
-    tints = to_rgba_array([style.EMPTY] * len(cells.centers))
-    tints[units] = to_rgba_array(colors)
-    fill(ax, cells.outlines, tints)
-
-
-def sides_of(outlines: Array) -> tuple[Array, Array]:
-    """These cells' sides (sides × 2 ends × 2), and for each the first that lies in its place."""
-    sides = np.stack([outlines, np.roll(outlines, -1, axis=1)], axis=2).reshape(-1, 2, 2)
-    middles = sides.mean(axis=1).round(4)
-    _, first, same = np.unique(middles, axis=0, return_index=True, return_inverse=True)
-    return sides, first[same]
-
-
-def outline(
-    ax: Any, cells: CellLayout, units: Any, color: str = style.INK, width: float = 1.8
-) -> None:
-    """A line around these units' cells. A side that two of them share is inside it."""
-    sides, first = sides_of(cells.outlines[units])
-    alone = np.bincount(first)[first] == 1
-    marks.lines(ax, sides[alone], color, width, solid_capstyle="round", zorder=3)
 
 
 class _CellText(Text):
@@ -183,36 +187,6 @@ class _CellText(Text):
         points = min(self.largest, self.cells * points_per_cell(self.axes))
         self.set_fontsize(max(1, math.floor(2 * points) / 2))  # a few sizes look tidier than many
         super().draw(renderer)
-
-
-def write_in_cells(
-    ax: Any,
-    centers: Any,
-    texts: Sequence[object],
-    room: Any,
-    colors: Sequence[str] | None = None,
-    sizes: tuple[float, float] = (5.5, 11),
-    **props: Any,
-) -> bool:
-    """Write a text at each center, all at one size, if that can be within `sizes` points.
-
-    `room` is the (width, height) of each, in cells. Without `colors`, they read on any background.
-    """
-    if not 0 < len(texts) <= MOST_TEXTS:
-        return False
-    rows = [text.split("\n") for text in set(map(str, texts))]
-    widest = max(line_width(line) for lines in rows for line in lines)
-    size = min(room[0] / widest, room[1] / (LINE_HEIGHT * max(map(len, rows))))
-    if size * points_per_cell(ax) < sizes[0]:
-        return False
-    if colors is None:
-        props["path_effects"] = [withStroke(linewidth=2.5, foreground=style.PAPER)]
-    for center, text, color in zip(centers, texts, colors or [style.INK] * len(texts), strict=True):
-        made = ax.add_artist(
-            _CellText(*center, color=color, zorder=5, **marks.TEXT | plain(text) | props)
-        )
-        made.cells, made.largest = size, sizes[1]
-    return True
 
 
 def points_per_cell(ax: Any) -> float:

@@ -24,9 +24,8 @@ Layer = Callable[[Any, Viewport, Scene], object]
 
 def data_axes(ax: Any, view: Viewport, scene: Scene) -> None:
     """The axes of the view: plain ones, or a box. With one feature, the other counts the units."""
-    ax.set(
-        xlim=view.page[:, 0], ylim=view.page[:, 1], aspect="equal" if view.true_shape else "auto"
-    )
+    ax.set(xlim=view.page[:, 0], ylim=view.page[:, 1])
+    ax.set_aspect("equal" if view.true_shape else "auto")
     if len(view.names) == 3:
         _box(ax, view)
         return

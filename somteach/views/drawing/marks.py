@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 from matplotlib.text import Text
@@ -51,6 +52,11 @@ def lines(ax: Any, paths: Any, color: str, width: float = 1, **props: Any) -> Li
     return ax.add_artist(Line2D(x, y, color=color, linewidth=width, snap=False, **props))
 
 
+def polygons(ax: Any, corners: Any, colors: Any, **props: Any) -> PolyCollection:
+    """Filled shapes: shapes × corners × 2."""
+    return ax.add_collection(PolyCollection(corners, facecolors=colors, **props), autolim=False)
+
+
 def arrow(ax: Any, start: Any, end: Any, color: str, width: float = 1.6, short: float = 0) -> None:
     """One arrow, which stops `short` points before its end."""
     head: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 5 + 4 * width, "shrinkB": short}
@@ -89,7 +95,8 @@ def legend(ax: Any, entries: Mapping[str, Any], handlelength: float = 1.2) -> No
     if not items:
         return
     names = [plain(name, 30) for name, _ in items]
-    widths, room = [4 + len(name["text"]) for name in names], style.letters_across(ax, SMALL_SIZE)
+    widths = [4 + len(name["text"]) for name in names]
+    room = style.letters_across(ax, style.TEXT_SIZE)  # a larger size, to leave a margin
     columns = len(names) if sum(widths) <= room else max(int(room / max(widths)), 1)
     made = ax.legend(
         [mark for _, mark in items],
@@ -117,11 +124,11 @@ def color_bar(ax: Any, painted: Any, name: str = "") -> None:
     shape = ax.get_data_ratio()  # height / width
     thick, tall = 0.035 * max(shape, 0.5), max(0.8, 0.1 / shape)
     place = ax.inset_axes([1 + thick, (1 - tall) / 2, thick, tall])
-    ticks = MaxNLocator(4 if shape > 0.4 else 2, steps=[1, 2, 2.5, 5, 10])
+    ticks = MaxNLocator(4 if shape > 0.35 else 2, steps=[1, 2, 2.5, 5, 10])
     bar = ax.figure.colorbar(painted, place, ticks=ticks, format="{x:,g}")
     bar.outline.set_visible(False)
     bar.ax.tick_params(length=2, color=style.DATA, labelcolor=MUTED, labelsize=8)
-    bar.set_label(name if shape > 0.4 else "", fontsize=SMALL_SIZE, color=MUTED)
+    bar.set_label(name if shape > 0.35 else "", fontsize=SMALL_SIZE, color=MUTED)
 
 
 def short_number(value: float, decimals: int | None = None) -> str:

@@ -33,7 +33,7 @@ def draw_pattern(ax: Any, colors: Array, center: Any, room: Any, shape: Shape) -
     """A square of each color, as large as fits in `room`. Returns the height that they take."""
     side = min(room[0] / shape[1], room[1] / shape[0], 0.09)
     squares = center + side * (_places(len(colors), shape[1])[:, None] + cells.SQUARE)
-    cells.fill(ax, squares, colors, linewidths=30 * side if side > 0.03 else 0, antialiased=False)
+    marks.polygons(ax, squares, colors, ec="white", lw=30 * side * (side > 0.03), antialiased=False)
     return side * shape[0]
 
 
@@ -41,10 +41,9 @@ def draw_patterns(ax: Any, patterns: Sequence[tuple[str, Array]], shape: Shape) 
     """Each pattern's colors under its name, in rows that fill the page."""
     count, (rows, columns) = len(patterns), shape
     across = min(count, math.ceil(math.sqrt(count * rows / columns)))
-    room = np.array(
-        [1 / across, min(0.95 / math.ceil(count / across), rows / columns / across + 0.07)]
-    )
+    down = math.ceil(count / across)
+    room = np.array([1 / across, min(0.95 / down, rows / columns / across + 0.07)])
     for (name, colors), place in zip(patterns, _places(count, across), strict=True):
         center = (0.5, 0.51) + place * room
         height = draw_pattern(ax, colors, center, 0.88 * room - (0, 0.04), shape)
-        marks.write(ax, center - (0, height / 2 + 0.022), name, size=8)
+        marks.write(ax, center - (0, height / 2 + 0.026), name, size=9 if across < 3 else 8)

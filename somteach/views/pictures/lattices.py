@@ -11,8 +11,9 @@ from somteach.core.numbers import Array, index_of, ordinal
 from somteach.core.settings import number, whole
 from somteach.runs.problem import Problem
 from somteach.views import style
-from somteach.views.drawing import cells, marks
+from somteach.views.drawing import marks
 from somteach.views.drawing.arguments import Features
+from somteach.views.drawing.cells import CellLayout, cells_of
 from somteach.views.drawing.layers import Layers
 from somteach.views.drawing.scene import Scene, Source, scene_of, setting_text
 from somteach.views.drawing.viewport import Viewport, viewport_of
@@ -80,10 +81,10 @@ def lattice(
     if grid.wrap and grid.kind != "ring":
         title += "\n(opposite edges are joined)"
 
-    layout = cells.cells_of(grid)
-    ax, _ = cells.cell_axes(layout, ax, title)
-    _paint(ax, layout, colors, None if show == "units" else values, winner)
-    cells.outline(ax, layout, [winner])
+    cells = cells_of(grid)
+    ax, _ = cells.axes(ax, title)
+    _paint(ax, cells, colors, None if show == "units" else values, winner)
+    cells.outline(ax, [winner])
     return ax
 
 
@@ -137,28 +138,26 @@ def _chosen_unit(problem: Problem, number: int | None) -> int:
     return int(np.ravel_multi_index([(n - 1) // 2 for n in problem.shape], problem.shape))
 
 
-def _paint(
-    ax: Any, layout: cells.CellLayout, colors: Array, values: Array | None, winner: int | None
-) -> None:
+def _paint(ax: Any, cells: CellLayout, colors: Array, values: Any, winner: int | None) -> None:
     """Each cell has its value, under its number on a small map with rows; or else the number."""
-    numbers, inks = range(1, len(colors) + 1), [style.INK] * len(colors)
     if winner is not None:
-        colors[winner], inks[winner] = to_rgba(style.WINNER), style.PAPER
-    cells.fill(ax, layout.outlines, colors)
-    centers, room = layout.centers, layout.room
+        colors[winner] = to_rgba(style.WINNER)
+    cells.fill(ax, colors)
+    numbers = {unit: str(ordinal(unit)) for unit in range(len(colors))}
     if values is None:
-        cells.write_in_cells(ax, centers, numbers, room, inks)
+        cells.write(ax, numbers, colors)
         return
-    if len(layout.grid.shape) > 1 and len(numbers) <= MOST_NUMBERED:
-        above = centers - room * (0, 0.34)
-        if cells.write_in_cells(ax, above, numbers, room * (1, 0.36), inks, (5.5, 7), alpha=0.75):
+    centers, room = cells.centers, cells.room
+    if len(cells.grid.shape) > 1 and len(numbers) <= MOST_NUMBERED:
+        top = replace(cells, centers=centers - room * (0, 0.34), room=room * (1, 0.36))
+        if top.write(ax, numbers, colors, (5.5, 7), alpha=0.75):
             centers = centers + room * (0, 0.1)
-    texts = [marks.short_number(value, 2) for value in values]
-    cells.write_in_cells(ax, centers, texts, room * (0.9, 0.6), inks)
+    texts = {unit: marks.short_number(value, 2) for unit, value in enumerate(values)}
+    replace(cells, centers=centers, room=room * (0.9, 0.6)).write(ax, texts, colors)
 
 
 def _axes(ax: Any, view: Viewport, scene: Scene) -> None:
-    cells.cell_axes(cells.cells_of(scene.problem.grid), ax, "h on the lattice")
+    cells_of(scene.problem.grid).axes(ax, "h on the lattice")
 
 
 def _draw_h(ax: Any, view: Viewport, scene: Scene) -> None:
@@ -168,13 +167,13 @@ def _draw_h(ax: Any, view: Viewport, scene: Scene) -> None:
         winner = _chosen_unit(problem, None) if scene.picked is None else scene.picked
         h = problem.network.neighborhood(winner, step.radius or 0.0)
     colors = H_COLORS((np.zeros(problem.units) if h is None else h) / 2 + 0.5)
-    _paint(ax, cells.cells_of(problem.grid), colors, h if step else None, winner)
+    _paint(ax, cells_of(problem.grid), colors, h if step else None, winner)
     outline_picked(ax, view, scene)
 
 
 def outline_picked(ax: Any, view: Viewport, scene: Scene) -> None:
     if scene.picked is not None:
-        cells.outline(ax, cells.cells_of(scene.problem.grid), [scene.picked])
+        cells_of(scene.problem.grid).outline(ax, [scene.picked])
 
 
-LATTICE = Layers(_draw_h, _axes, places=lambda _, scene: cells.cells_of(scene.problem.grid).centers)
+LATTICE = Layers(_draw_h, _axes, places=lambda _, scene: cells_of(scene.problem.grid).centers)

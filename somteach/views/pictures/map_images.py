@@ -14,8 +14,8 @@ from somteach.core.numbers import Array
 from somteach.core.settings import whole
 from somteach.runs.trace import Trace
 from somteach.views import style
-from somteach.views.drawing import cells
 from somteach.views.drawing.arguments import data_of, image_shape, pixel_shape
+from somteach.views.drawing.cells import cells_of, map_cells
 from somteach.views.drawing.scene import after_steps
 
 MOST_IMAGES = 100  # of a data set
@@ -50,7 +50,7 @@ def colors(trace: Trace, step: int | None = None, ax: Any = None) -> Any:
     >>> st.plot.colors(st.examples.three_inputs().run(), step=0).get_title()
     'At the start'
     """
-    layout, (weights, when) = cells.map_cells(trace), _weights_at(trace, step)
+    cells, (weights, when) = map_cells(trace), _weights_at(trace, step)
     samples, features = trace.problem.samples, weights.shape[1]
     if features not in CHANNELS:
         raise InputError(f"A color has 3 features, not {features}. Use components, or images.")
@@ -58,8 +58,8 @@ def colors(trace: Trace, step: int | None = None, ax: Any = None) -> Any:
     if low.min() >= 0 and (high.max() <= 1 or (features == 3 and 127 < high.max() <= 255)):
         low, high = 0, 255 if high.max() > 1 else 1
     shares = np.clip((weights - low) / np.where(high > low, high - low, 1), 0, 1)
-    ax, _ = cells.cell_axes(layout, ax, when or "Weights as colors")
-    cells.fill(ax, layout.outlines, shares[:, CHANNELS[features]], edgecolors="face")
+    ax, _ = cells.axes(ax, when or "Weights as colors")
+    cells.fill(ax, shares[:, CHANNELS[features]], ec="face", lw=0.5)
     return ax
 
 
@@ -147,7 +147,7 @@ def _mosaic(tiles: Array, grid: Lattice | None) -> Array:
         columns = style.even_columns(count, max(13, math.isqrt(count - 1) + 1))
         down, across = np.divmod(np.arange(count), columns)
     else:
-        across, down = cells.cells_of(grid).centers.T
+        across, down = cells_of(grid).centers.T
         if grid.kind == "hexagon":  # its rows overlap, as pictures must not
             down = grid.cells[:, 0]
     tops, lefts = 1 + (down * (height + 1)).astype(int), 1 + (across * (width + 1)).astype(int)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -72,7 +73,7 @@ def names(trace: Trace, names: Data | Sequence[str], x: Any = None, ax: Any = No
         named = {u: own for u, own in on_unit.items() if not (layout.grid.cells[u] % stride).any()}
     title = f"Names on {len(named):,} of {len(on_unit):,} units" if stride > 1 else ""
 
-    ax, over = cells.cell_axes(layout, ax, title, size=layout.size(1.0, (7.0, 6.2)))
+    ax, over = layout.axes(ax, title, size=layout.size(1.0, (7.0, 6.2)))
     _write_names(ax, layout, named, stride, over)
     if not over:
         telling = labels != texts and 1 < len(classes_of(labels)) <= len(style.CLASS_COLORS)
@@ -93,11 +94,13 @@ def _color_cells(ax: Any, layout: cells.CellLayout, labels: Texts) -> None:
     """Tint each unit that has samples: with its one class's color, or else with gray."""
     classes = classes_of(label for own in labels.values() for label in own)
     colors = dict(zip(classes, style.class_colors(range(len(classes)), 0.35), strict=True))
-    on_units = [classes_of(own) for own in labels.values()]
-    if any(len(own) > 1 for own in on_units):
-        colors["(mixed)"] = style.FAINT
-    tints = [colors[own[0]] if len(own) == 1 else style.FAINT for own in on_units]
-    cells.tint(ax, layout, list(labels), tints)
+    tints = [style.EMPTY] * layout.grid.units
+    for unit, own in labels.items():
+        here = classes_of(own)
+        tints[unit] = colors[here[0]] if len(here) == 1 else style.FAINT
+        if len(here) > 1:
+            colors["(mixed)"] = style.FAINT
+    layout.fill(ax, tints)
     marks.legend(ax, {name: Patch(color=color) for name, color in colors.items()})
 
 
@@ -107,14 +110,14 @@ def _write_names(ax: Any, layout: cells.CellLayout, names: Texts, stride: int, o
     upright = layout.room[1] > 1  # the tall cells of a long line
     height = layout.room[1] * (1 if upright else max(1, 0.7 * stride))
     props = {"rotation": 90 if upright else 0, "va": "center", "linespacing": 1.1}
-    for center, own in zip(centers, names.values(), strict=True):
+    on = None if over else [style.EMPTY] * layout.grid.units
+    for center, (unit, own) in zip(centers, names.items(), strict=True):
         across, down = np.abs(centers - center).T
         to_next = across[(down < height) & (across + down > 0)].min(initial=max(2, stride))
         width = 0.92 * min(to_next, 2 * (center[0] - left), 2 * (right - center[0]))
         room = np.array([height, width] if upright else [width, height])
         text = _stacked(own, *room * cells.points_per_cell(ax) / SMALLEST)
-        inks = None if over else [style.INK]
-        cells.write_in_cells(ax, [center], [text], room, inks, (0, LARGEST), **props)
+        replace(layout, room=room).write(ax, {unit: text}, on, (0, LARGEST), **props)
 
 
 def _stacked(names: list[str], width: float, height: float) -> str:

@@ -3,6 +3,7 @@
 Given an `ax` that already holds a picture of the same map, each of these draws over it.
 """
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,8 @@ from somteach.core.numbers import Array, ordinal
 from somteach.core.settings import names
 from somteach.runs.trace import Trace
 from somteach.views import style
-from somteach.views.drawing import cells, marks
-from somteach.views.drawing.cells import CellLayout
+from somteach.views.drawing import marks
+from somteach.views.drawing.cells import CellLayout, map_cells
 
 FEW_TO_MANY = LinearSegmentedColormap.from_list("hits", ["#d3e7f5", "#56a4d6", "#004f7c"])
 KEPT_SLICES = 15  # of more classes than there are colors
@@ -54,39 +55,34 @@ def hits(trace: Trace, x: Any = None, ax: Any = None) -> Any:
     >>> st.plot.hits(trace, [[0.9, 0.8]]).get_title()
     'Hits: 1 sample, at most 1 on a unit'
     """
-    layout, counts = cells.map_cells(trace), maps.hits(trace, x)
+    cells, counts = map_cells(trace), maps.hits(trace, x)
     title = f"Hits: {counted(counts.sum(), 'sample')}, at most {counts.max():,} on a unit"
-    ax, over = cells.cell_axes(layout, ax, title)
-    draw_hits(ax, layout, counts, over)
+    ax, over = cells.axes(ax, title)
+    draw_hits(ax, cells, counts, over)
     return ax
 
 
-def draw_hits(ax: Any, layout: CellLayout, counts: Array, over: bool) -> None:
-    won = np.flatnonzero(counts)
-    tints = FEW_TO_MANY(counts[won] / counts.max())
-    texts, inks = [f"{count:,}" for count in counts[won]], style.text_colors(tints)
-    if not over and cells.write_in_cells(
-        ax, layout.centers[won], texts, layout.room, inks, (6.5, 9)
-    ):
-        cells.tint(ax, layout, won, tints)
+def draw_hits(ax: Any, cells: CellLayout, counts: Array, over: bool) -> None:
+    tints = FEW_TO_MANY(counts / max(counts.max(), 1))
+    tints[counts == 0] = to_rgba_array(style.EMPTY)
+    texts = {unit: f"{count:,}" for unit, count in enumerate(counts) if count}
+    if not over and cells.write(ax, texts, tints, (6.5, 9)):
+        cells.fill(ax, tints)
     else:
-        _pies(ax, layout, counts[:, None], [style.NEIGHBOR if over else style.UNIT], over)
+        _pies(ax, cells, counts[:, None], [style.NEIGHBOR if over else style.UNIT], over)
 
 
-def _pies(ax: Any, layout: CellLayout, counts: Array, colors: Any, over: bool) -> None:
+def _pies(ax: Any, cells: CellLayout, counts: Array, colors: Any, over: bool) -> None:
     """A pie for each unit's row of counts, with an area that goes with their sum."""
     if not over:
-        cells.fill(ax, layout.outlines)
+        cells.fill(ax)
     totals, (units, kinds) = counts.sum(axis=1), np.nonzero(counts)
     slices = []
     for unit, kind in zip(units, kinds, strict=True):
-        end, share = (
-            counts[unit, : kind + 1].sum() / totals[unit],
-            counts[unit, kind] / totals[unit],
-        )
-        shape = Path.unit_circle() if share == 1 else Path.wedge(360 * (end - share), 360 * end)
+        start, end = (counts[unit, :stop].sum() / totals[unit] for stop in (kind, kind + 1))
+        shape = Path.unit_circle() if end - start == 1 else Path.wedge(360 * start, 360 * end)
         sized = Affine2D().rotate_deg(-90).scale(0.46 * np.sqrt(totals[unit] / totals.max()))
-        slices.append(shape.transformed(sized.translate(*layout.centers[unit])))
+        slices.append(shape.transformed(sized.translate(*cells.centers[unit])))
     _add_shapes(ax, slices, to_rgba_array(colors)[kinds], over)
 
 
@@ -119,24 +115,24 @@ def labels(trace: Trace, labels: Any = None, ax: Any = None) -> Any:
     >>> st.plot.labels(trace, ["A", "B", "A"]).get_title()
     'Most common class'
     """
-    layout, own = cells.map_cells(trace), names("labels", maps.unit_labels(trace, labels))
+    cells, own = map_cells(trace), names("labels", maps.unit_labels(trace, labels))
     given = trace.problem.labels + trace.problem.unit_labels
     classes = classes_of(given if labels is None else own_names(trace, "labels", labels))
     index_of_class = {name: index for index, name in enumerate(classes)}
-    units = [unit for unit, name in enumerate(own) if name in index_of_class]
-    centers, texts = layout.centers[units], [own[unit] for unit in units]
-    indices = [index_of_class[text] for text in texts]
+    texts = {unit: name for unit, name in enumerate(own) if name in index_of_class}
+    units, indices = list(texts), [index_of_class[name] for name in texts.values()]
 
-    ax, over = cells.cell_axes(layout, ax, "Most common class")
-    inks = None if over else [style.INK] * len(units)
-    written = cells.write_in_cells(ax, centers, texts, layout.room, inks, (7, 11))
+    ax, over = cells.axes(ax, "Most common class")
+    tints = to_rgba_array([style.EMPTY] * len(own))
+    written = cells.write(ax, texts, None if over else tints, (7, 11))
     if not over:
-        cells.tint(ax, layout, units, style.class_colors(indices, TINT if written else PALE))
+        tints[units] = style.class_colors(indices, TINT if written else PALE)
+        cells.fill(ax, tints)
     if not written:
-        _add_shapes(ax, list(map(_marker, indices, centers)), style.class_colors(indices), over)
-        marks.legend(
-            ax, {classes[n]: marks.dot(*style.class_style(n)) for n in sorted(set(indices))}
-        )
+        markers = list(map(_marker, indices, cells.centers[units]))
+        _add_shapes(ax, markers, style.class_colors(indices), over)
+        shown = sorted(set(indices))
+        marks.legend(ax, {classes[n]: marks.dot(*style.class_style(n)) for n in shown})
     return ax
 
 
@@ -170,7 +166,7 @@ def class_shares(trace: Trace, labels: Any = None, ax: Any = None) -> Any:
     >>> st.plot.class_shares(trace, ["A", "B", "A"]).get_title()
     'Classes on each unit'
     """
-    layout, (classes, counts) = cells.map_cells(trace), maps.class_shares(trace, labels)
+    cells, (classes, counts) = map_cells(trace), maps.class_shares(trace, labels)
     classes, colors = names("labels", classes), style.CLASS_COLORS
     if len(classes) > len(colors):  # the commonest keep their slices, and the rest share one
         by_size = np.argsort(-counts.sum(axis=0), kind="stable")
@@ -178,8 +174,8 @@ def class_shares(trace: Trace, labels: Any = None, ax: Any = None) -> Any:
         classes = (*(classes[index] for index in kept), f"{len(rest):,} others")
         counts = np.column_stack([counts[:, kept], counts[:, rest].sum(axis=1)])
         colors = (*colors[:KEPT_SLICES], style.DATA)
-    ax, over = cells.cell_axes(layout, ax, "Classes on each unit")
-    _pies(ax, layout, counts, colors, over)
+    ax, over = cells.axes(ax, "Classes on each unit")
+    _pies(ax, cells, counts, colors, over)
     marks.legend(ax, {name: Patch(color=colors[index]) for index, name in enumerate(classes)})
     return ax
 
@@ -208,26 +204,25 @@ def clusters(trace: Trace, count: int | None = None, ax: Any = None) -> Any:
     >>> st.plot.clusters(trace, 2).get_title()
     '2 clusters'
     """
-    layout, cluster = cells.map_cells(trace), maps.unit_clusters(trace, count)
+    cells, cluster = map_cells(trace), maps.unit_clusters(trace, count)
     found = int(cluster.max()) + 1
     title = counted(found, "cluster") if count or found > 1 else "No clear clusters"
-    ax, over = cells.cell_axes(layout, ax, title)
+    ax, over = cells.axes(ax, title)
     if not over:
-        cells.fill(ax, layout.outlines, style.class_colors(cluster, TINT))
+        cells.fill(ax, style.class_colors(cluster, TINT))
+        roomy = replace(cells, room=3 * cells.room)
         for index in range(found):
-            own = layout.centers[cluster == index]
-            middle = own[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
-            cells.write_in_cells(
-                ax, [middle], [ordinal(index)], (4, 2.5), None, (0, 12), weight="bold"
-            )
-    draw_borders(ax, layout, cluster, over)
+            own = cells.centers[units := np.flatnonzero(cluster == index)]
+            middle = units[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
+            roomy.write(ax, {middle: str(ordinal(index))}, None, (0, 12), weight="bold")
+    draw_borders(ax, cells, cluster, over)
     return ax
 
 
-def draw_borders(ax: Any, layout: CellLayout, cluster: Array, over: bool) -> None:
-    sides, first = cells.sides_of(layout.outlines)
-    owner = cluster.repeat(layout.outlines.shape[1])
-    borders, width = sides[owner != owner[first]], min(2.2, 30 / np.ptp(layout.bounds)) + 0.3
+def draw_borders(ax: Any, cells: CellLayout, cluster: Array, over: bool) -> None:
+    sides, first = cells.sides()
+    owner = cluster.repeat(cells.outlines.shape[1])
+    borders, width = sides[owner != owner[first]], min(2.2, 30 / np.ptp(cells.bounds)) + 0.3
     if over:  # so that they show on dark cells too
         marks.lines(ax, borders, style.PAPER, width + 2.5, solid_capstyle="round", zorder=3)
     marks.lines(ax, borders, style.INK, width, solid_capstyle="round", zorder=3)

@@ -14,9 +14,9 @@ from somteach.core.lattice import HEXAGON_ROW_HEIGHT, Lattice
 from somteach.core.numbers import Array
 from somteach.runs.trace import Trace
 from somteach.views import style
-from somteach.views.drawing import cells, marks
+from somteach.views.drawing import marks
 from somteach.views.drawing.arguments import Features, feature_indices
-from somteach.views.drawing.cells import CellLayout
+from somteach.views.drawing.cells import VALUE, CellLayout, cells_of, map_cells
 from somteach.views.fonts import plain
 
 # Pale valleys and dark ridges, in colors that leave blue and orange free for what is drawn on top.
@@ -56,29 +56,29 @@ def u_matrix(
     >>> st.plot.u_matrix(trace).get_title()
     'U-matrix'
     """
-    layout = cells.map_cells(trace)
+    cells = map_cells(trace)
     if full and diagonals:
         raise InputError("The full U-matrix always shows the diagonals. Leave out diagonals.")
     name = "distance to neighbors" + ("" if trace.problem.scale == "none" else " (scaled)")
-    ax, _ = cells.cell_axes(layout, ax, "U-matrix", bar=0.9)
+    ax, _ = cells.axes(ax, "U-matrix", bar=0.9)
     if not full:
-        draw_ridges(ax, layout, maps.u_matrix(trace, combine, diagonals), name)
+        draw_ridges(ax, cells, maps.u_matrix(trace, combine, diagonals), name)
         return ax
-    tiles, values = _between(layout, maps.full_u_matrix(trace, combine))
-    right, bottom = np.maximum(layout.bounds[1], tiles.bounds[1])  # past the edge, if it wraps
+    tiles, values = _between(cells, maps.full_u_matrix(trace, combine))
+    right, bottom = np.maximum(cells.bounds[1], tiles.bounds[1])  # past the edge, if it wraps
     ax.set(xlim=(None, right), ylim=(bottom, None))
     written = draw_ridges(ax, tiles, values, name)
-    spots = layout.centers + tiles.room * (0, 0.4 if written else 0)
+    spots = cells.centers + tiles.room * (0, 0.4 if written else 0)
     marks.dots(ax, spots, style.WINNER, min(3.2, 40 / len(spots) ** 0.5))
     return ax
 
 
-def _between(layout: CellLayout, values: Array) -> tuple[CellLayout, Array]:
+def _between(cells: CellLayout, values: Array) -> tuple[CellLayout, Array]:
     """Cells of half the size, on the units and between them, and their values in that order."""
-    grid = layout.grid
+    grid = cells.grid
     if grid.kind == "ring" and grid.units > 2:
-        fine = cells.cells_of(Lattice("ring", values.shape, True))
-        shrink = np.linalg.norm(layout.centers[0]) / np.linalg.norm(fine.centers[0])
+        fine = cells_of(Lattice("ring", values.shape, True))
+        shrink = np.linalg.norm(cells.centers[0]) / np.linalg.norm(fine.centers[0])
         room = np.array([0.45, 0.35])
         return CellLayout(grid, fine.centers * shrink, fine.outlines * shrink, room), values
     sheets = values[::2] if values.ndim == 3 else np.atleast_2d(values)[None]
@@ -87,34 +87,33 @@ def _between(layout: CellLayout, values: Array) -> tuple[CellLayout, Array]:
     if grid.kind == "hexagon":
         places[:, 0] += np.array([0, 0.25, 0.5, 0.25])[row % 4]
         places[:, 1] *= HEXAGON_ROW_HEIGHT
-    centers = places + layout.centers[layer * (grid.units // len(sheets))]
+    centers = places + cells.centers[layer * (grid.units // len(sheets))]
     shrinks = np.array([0.5, 0.5 if len(grid.shape) > 1 else 1])
-    outlines = centers[:, None] + (layout.outlines[0] - layout.centers[0]) * shrinks
-    return CellLayout(grid, centers, outlines, layout.room * shrinks), sheets.ravel()
+    outlines = centers[:, None] + (cells.outlines[0] - cells.centers[0]) * shrinks
+    return CellLayout(grid, centers, outlines, cells.room * shrinks), sheets.ravel()
 
 
-def draw_ridges(ax: Any, layout: CellLayout, values: Array, name: str = "") -> bool:
+def draw_ridges(ax: Any, cells: CellLayout, values: Array, name: str = "") -> bool:
     """The colors span the values, except on an even map, where that would only magnify noise."""
     low = values.min() if values.min() < 0.8 * values.max() else 0
-    return _shade(ax, layout, values, name, cmap=RIDGES, clim=(low, values.max() or 1))
+    return _shade(ax, cells, values, name, cmap=RIDGES, clim=(low, values.max() or 1))
 
 
-def _plane(ax: Any, layout: CellLayout, values: Array) -> None:
+def _plane(ax: Any, cells: CellLayout, values: Array) -> None:
     low, high = values.min(), values.max()
     if high - low <= 1e-12 * abs(high):  # a constant feature is neither low nor high
         low, high = low - max(1, abs(low) / 10), high + max(1, abs(low) / 10)
-    _shade(ax, layout, values, "", cmap=RED_BLUE, clim=(low, high))
+    _shade(ax, cells, values, "", cmap=RED_BLUE, clim=(low, high))
 
 
-def _shade(ax: Any, layout: CellLayout, values: Array, name: str, **scale: Any) -> bool:
+def _shade(ax: Any, cells: CellLayout, values: Array, name: str, **scale: Any) -> bool:
     """Color cells by their values, and say whether there was room to write them in too."""
-    painted = cells.fill(ax, layout.outlines, None, array=values, **scale)
+    painted = cells.fill(ax, None, array=values, **scale)
     marks.color_bar(ax, painted, name)
     if len(values) > MOST_VALUES:
         return False
     texts = [f"{v:,.0f}" if abs(v) >= 100 else f"{v + 0:.3g}".replace("-", "−") for v in values]
-    inks, room = style.text_colors(painted.to_rgba(values)), 0.9 * layout.room
-    return cells.write_in_cells(ax, layout.centers, texts, room, inks, (5.5, 10), gid=cells.VALUE)
+    return cells.write(ax, dict(enumerate(texts)), painted.to_rgba(values), (6, 10), gid=VALUE)
 
 
 def components(trace: Trace, features: Features = None, ax: Any = None) -> Any:
@@ -141,7 +140,7 @@ def components(trace: Trace, features: Features = None, ax: Any = None) -> Any:
     >>> st.plot.components(trace, "x2").get_title()
     'x2'
     """
-    layout, names = cells.map_cells(trace), trace.problem.feature_names
+    cells, names = map_cells(trace), trace.problem.feature_names
     chosen = most_varied(trace, MOST_PLANES)
     if features is not None:
         chosen = feature_indices(features, names)
@@ -156,28 +155,28 @@ def components(trace: Trace, features: Features = None, ax: Any = None) -> Any:
             f"One ax holds one plane, not {len(chosen)}. Pick a feature, as in "
             f"components(trace, {names[0]!r}, ax=ax), or leave out ax."
         )
-    ax, _ = cells.cell_axes(layout, ax, names[chosen[0]], bar=0.7)
-    _plane(ax, layout, trace.weights[:, chosen[0]])
+    ax, _ = cells.axes(ax, names[chosen[0]], bar=0.7)
+    _plane(ax, cells, trace.weights[:, chosen[0]])
     return ax
 
 
 def planes(trace: Trace, features: list[int], first: Sequence[str] = ()) -> style.Panels:
     """A panel for each feature's plane, after empty ones with the titles in `first`."""
-    layout = cells.map_cells(trace)
+    cells = map_cells(trace)
     names = [*first, *(trace.problem.feature_names[feature] for feature in features)]
     limits.refuse_over(len(names), style.MOST_PANELS, "planes in one picture")
-    across, down = layout.size()
+    across, down = cells.size()
     columns = style.even_columns(len(names), 2 if across > 2.5 * down else 4)
     width = min(style.PAGE_WIDTH / columns, 4.2)
     titles = [plain(name, int(10 * width), lines=2) for name in names]
     above = 0.65 if any("\n" in title["text"] for title in titles) else 0.5
-    height = max(layout.size(1, (width - 0.7, 3))[1], 0.5) + above
+    height = max(cells.size(1, (width - 0.7, 3))[1], 0.5) + above
     panels = style.panels(len(names), columns, (width, height))
     for panel, title in zip(panels, titles, strict=True):
-        cells.frame(panel, layout)
+        cells.frame(panel)
         panel.title.set(**title, size=style.TEXT_SIZE, color=style.INK)
     for panel, feature in zip(panels[len(first) :], features, strict=True):
-        _plane(panel, layout, trace.weights[:, feature])
+        _plane(panel, cells, trace.weights[:, feature])
     return panels
 
 

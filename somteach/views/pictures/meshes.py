@@ -93,7 +93,8 @@ def snapshots(
     panels = style.panels(len(counts)) if ax is None else np.ravel(ax)
     if len(panels) != len(counts):
         raise InputError(f"ax has {counted(len(panels), 'panel')}, but needs {len(counts)}.")
-    panels[0].figure.grows = ax is None
+    if ax is None:
+        panels[0].figure.grows = True
     for panel, count, state in zip(panels, counts, states, strict=True):
         layers = MESH if panel is panels[0] else Layers(MESH.foreground)  # one legend is enough
         layers.draw(panel, view, Scene(trace.problem, state, after_steps(count))).label_outer()

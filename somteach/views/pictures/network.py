@@ -99,9 +99,8 @@ def _draw_network(ax: Any, view: Viewport, scene: Scene) -> None:
         spot, color = places[unit], scene.unit_colors[unit]
         props = {"alpha": 0.3, "zorder": 1} if active and unit not in active else {"alpha": 0.8}
         box = {"boxstyle": "round,pad=0.2", "fc": PAPER, "ec": color, "linewidth": 0.7}
-        for start, old, new in zip(
-            inputs, scene.competing[unit], scene.weights[unit], strict=False
-        ):
+        weights = zip(scene.competing[unit], scene.weights[unit], strict=True)
+        for start, (old, new) in zip(inputs, weights, strict=False):
             width = 0.5 + 2.6 * abs(old) / largest
             marks.lines(ax, [[start, spot]], color, width, ls="--" if old < 0 else "-", **props)
             if unit in labeled:

@@ -15,7 +15,7 @@ from somteach.explain.templates import render_page
 from somteach.runs.trace import Trace
 from somteach.views import style
 from somteach.views.drawing.arguments import Features, feature_indices
-from somteach.views.drawing.cells import map_cells, outline
+from somteach.views.drawing.cells import map_cells
 from somteach.views.pictures import map_samples, map_weights
 from somteach.views.renderer import Background, image_of
 from somteach.views.widgets.card import Card, button, heading, row
@@ -160,8 +160,8 @@ class Inspector(Card):
             self._menu.value = int(ordinal(cluster)) if is_whole else None
             with self._background.drawn_over():
                 for ax in self._figure.axes:
-                    outline(ax, self._cells, chosen, style.PAPER, 4)
-                    outline(ax, self._cells, chosen, style.SAMPLE, 2.2)
+                    self._cells.outline(ax, chosen, style.PAPER, 4)
+                    self._cells.outline(ax, chosen, style.SAMPLE, 2.2)
             self._show(self._still(), HINT, drags=True)
             self._details.value = self._html() if units else ""
 
