@@ -32,7 +32,7 @@ NEIGHBOR = "#e69f00"
 SAMPLE = "#009e73"
 
 # Okabe and Ito's eight come first. The rest were chosen to lie far from them and from each other.
-CLASS_COLORS = (
+CLASS_COLORS: tuple[str, ...] = (
     *(UNIT, WINNER, SAMPLE, "#cc79a7", NEIGHBOR, "#56b4e9", "#f0e442", INK),
     *("#8866ee", "#88aa11", "#771111", "#22ddcc", "#221199", "#887744", "#bb22aa", "#33dd55"),
     *("#cc3355", "#555511", "#775577", "#bbcc88", "#114477", "#eebbdd", "#118811", "#991166"),
@@ -146,7 +146,7 @@ def panels(
     count = whole("The number of panels", count, 1, MOST_PANELS)
     columns = even_columns(count, 4) if columns is None else columns
     columns = whole("columns", columns, 1, MOST_PANELS)
-    rows, width = math.ceil(count / columns), min(PAGE_WIDTH / columns, 5.2)
+    rows, width = math.ceil(count / columns), float(np.clip(PAGE_WIDTH / columns, 0.5, 5.2))
     sides = (width, min(width + 0.2, 3.8)) if size is None else sequence("size", size, "(4, 3)")
     if len(sides) != 2:
         raise InputError(f"size must be (width, height) in inches, not {quoted(size)}.")

@@ -202,6 +202,25 @@ def test_templates_show_the_bits_that_each_unit_kept():
     assert kept == [[1, 1, 0, 0, 0], [0, 0, 1, 0, 1], [1, 1, 1, 1, 0]]
 
 
+def test_exemplars_give_the_scores_and_color_the_places_that_differ():
+    keys = {"samples": [[1, 1, -1, -1]], "weights": [[1, -1, -1, -1], [-1, -1, -1, 1]]}
+    ax = st.plot.exemplars(st.Problem(model="hamming", **keys).run()[0])
+    assert texts(ax) == ["sample 1", "unit 1 wins: score 3", "unit 2: score 1"]
+    colors = [each.get_facecolors() for each in ax.collections[1:]]
+    assert [(each[:, 0] > each[:, 2]).tolist() for each in colors] == [[0, 1, 0, 0], [1, 1, 0, 1]]
+
+
+@pytest.mark.parametrize(("name", "picture"), [("oja", "axes"), ("neighbors", "regions")])
+def test_a_moved_sample_is_drawn_without_a_new_background(name, picture):
+    problem, renderer = EXAMPLES[name](), FrameRenderer(40)
+    trace, moved = problem.run(), problem.replace(samples=0.9 * problem.samples).run()
+    renderer.frame(trace, step_scene(trace[0]), picture, trace)
+    axes = renderer.figure.axes
+    frame = renderer.frame(moved, step_scene(moved[0]), picture, trace)
+    assert renderer.figure.axes == axes
+    assert frame == FrameRenderer(40).frame(moved, step_scene(moved[0]), picture, trace)
+
+
 def test_pictures_draw_on_the_axes_given_and_keep_dollar_signs_as_text():
     problem = st.examples.neighbors().replace(features=[r"$\oops$", "b"])
     panels = st.plot.panels(3)

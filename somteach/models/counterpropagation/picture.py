@@ -74,7 +74,7 @@ def _draw_outputs(ax: Any, view: Viewport, scene: Scene) -> None:
     wanted, shown = _points(problem, problem.samples, "targets"), shown_samples(problem)
     if w.shape[1] == 1:
         marks.dots(ax, wanted[shown], DATA, 5)
-        x = np.linspace(*view.bounds[:, :1], 1000)
+        x = np.linspace(view.bounds[0, :1], view.bounds[1, :1], 1000)
         marks.lines(ax, [np.column_stack([x, output(problem.network, w, v, x)])], UNIT, 1.4)
         for unit, color in enumerate(scene.unit_colors if len(w) <= marks.NUMBERED else ()):
             marks.disc(ax, np.array([w[unit, 0], v[unit]]), unit, color)

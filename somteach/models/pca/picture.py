@@ -18,7 +18,7 @@ from somteach.views.pictures.meshes import draw_samples
 from somteach.views.style import CLASS_COLORS, FAINT, MUTED, SAMPLE
 
 COLORS = tuple(color for color in CLASS_COLORS if color != SAMPLE)[:5]
-COMPONENTS = {"component 1": "--", "component 2": ":"}  # and their dashes
+COMPONENTS: dict[str, Any] = {"component 1": "--", "component 2": ":"}  # and their dashes
 
 
 def axes(source: Source, features: Features = None, ax: Any = None) -> Any:

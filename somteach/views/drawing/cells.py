@@ -124,7 +124,8 @@ class CellLayout:
         props = marks.TEXT | {"zorder": 5, "path_effects": HALO if on is None else []} | props
         for unit, text in texts.items():
             ink = style.INK if on is None else style.text_colors([on[unit]])[0]
-            made = ax.add_artist(_CellText(*self.centers[unit], color=ink, **plain(text), **props))
+            made = ax.add_artist(_CellText(color=ink, **plain(text), **props))
+            made.set_position(self.centers[unit])
             made.cells, made.largest = size, sizes[1]
         return True
 

@@ -19,7 +19,7 @@ from somteach.views.style import INK, MUTED, PAPER, SMALL_SIZE, WINNER
 NUMBERED = 16  # up to this many units, or samples, carry their numbers
 DISC = 14  # the width in points of a unit that carries its number
 MOST_IN_LEGEND = 53
-TEXT = {"ha": "center", "va": "center_baseline", "in_layout": False, "clip_on": False}
+TEXT: Any = {"ha": "center", "va": "center_baseline", "in_layout": False, "clip_on": False}
 
 
 def dot(color: Any, marker: str = "o", size: float = 8, **props: Any) -> Line2D:

@@ -223,7 +223,8 @@ def neighborhoods(
 
 def _at_radii(names: Any, radius: Any) -> Shapes:
     """A curve for each named shape at each radius."""
-    shapes = [choice("The neighborhood", name, NEIGHBORHOODS) for name in np.ravel(names).tolist()]
+    names = names if isinstance(names, list | tuple) else [names]
+    shapes = [choice("The neighborhood", name, NEIGHBORHOODS) for name in names]
     if radius is None:
         radius = [4, 2, 1] if len(shapes) == 1 else 2
     radii = [number("radius", size) for size in np.ravel(radius).tolist()]

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap, to_rgba, to_rgba_array
 
 from somteach.core.errors import InputError, choice
-from somteach.core.numbers import Array, index_of, ordinal
+from somteach.core.numbers import index_of, ordinal
 from somteach.core.settings import number, whole
 from somteach.runs.problem import Problem
 from somteach.views import style
@@ -64,11 +64,13 @@ def lattice(
     problem, step = scene.problem, scene.step
     if not (problem.kind.has_prototypes and problem.kind.has_lattice):
         raise InputError(f"{problem.kind.title} has no lattice. st.explore has its pictures.")
-    grid, own = problem.grid, unit is None and step is not None and step.h is not None
-    winner = step.winner if step and own else _chosen_unit(problem, unit)
+    grid, h, winner = problem.grid, scene.h, scene.winner
+    if unit is not None or h is None or winner is None:
+        h, winner = None, _chosen_unit(problem, unit)
     size = (step.radius or 0.0) if step else float(problem.plan[0].radius.at(0))
     size = number("radius", size if radius is None else radius)
-    h = step.h if step and own and radius is None else problem.network.neighborhood(winner, size)
+    if h is None or radius is not None:
+        h = problem.network.neighborhood(winner, size)
     values, colors, title = h, H_COLORS((h + 1) / 2), f"h around unit {ordinal(winner)}"
     if show == "rings":
         values, title = grid.distances_from(winner), f"Rings around unit {ordinal(winner)}"
@@ -138,7 +140,7 @@ def _chosen_unit(problem: Problem, number: int | None) -> int:
     return int(np.ravel_multi_index([(n - 1) // 2 for n in problem.shape], problem.shape))
 
 
-def _paint(ax: Any, cells: CellLayout, colors: Array, values: Any, winner: int | None) -> None:
+def _paint(ax: Any, cells: CellLayout, colors: Any, values: Any, winner: int | None) -> None:
     """Each cell has its value, under its number on a small map with rows; or else the number."""
     if winner is not None:
         colors[winner] = to_rgba(style.WINNER)

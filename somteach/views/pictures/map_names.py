@@ -56,6 +56,7 @@ def names(trace: Trace, names: Data | Sequence[str], x: Any = None, ax: Any = No
     True
     """
     layout = cells.map_cells(trace)
+    given: Any = names
     if isinstance(names, Data):
         if not (given := names.ids or names.labels):
             raise InputError("This data has no ids or labels. Give a name for each sample.")
@@ -63,7 +64,7 @@ def names(trace: Trace, names: Data | Sequence[str], x: Any = None, ax: Any = No
     elif x is None:
         given, labels = own_names(trace, "names", names), trace.problem.labels
     else:
-        given, labels = names, ()
+        labels = ()
     winners = trace.clusters if x is None else np.atleast_1d(trace.predict(x))
     texts = settings.names("names", given, len(winners), "sample")
     named = on_unit = _by_unit(winners, [" ".join(text.split()) for text in texts])

@@ -88,7 +88,7 @@ def _unit_places(view: Viewport, scene: Scene) -> Array:
 
 def _draw_network(ax: Any, view: Viewport, scene: Scene) -> None:
     inputs, places = _column(scene.weights.shape[1], LEFT), _unit_places(view, scene)
-    shown, active = np.flatnonzero(~np.isnan(places[:, 0])), _active_units(scene)
+    shown, active = np.flatnonzero(~np.isnan(places[:, 0])).tolist(), _active_units(scene)
     others = shown if len(inputs) * len(shown) <= MOST_LABELS else ()
     labeled = list(dict.fromkeys([*active, *others]))
     while len(labeled) > 2 and _label_place(inputs, places[labeled])[0] < LABEL_HEIGHT:

@@ -122,7 +122,7 @@ def _draw_regions(ax: Any, view: Viewport, scene: Scene) -> None:
     palette = np.vstack([fills, to_rgba_array([(MUTED, 0.15 if classes else 0.4), MUTED])])
     # An image of this kind is not resampled, which makes it several times as fast to draw.
     image = ax.add_image(NonUniformImage(ax, extent=tuple(view.page.T.ravel()), zorder=0))
-    x, y = np.linspace(*view.page, 2 * len(paints) + 1)[1::2].T
+    x, y = np.linspace(view.page[0], view.page[1], 2 * len(paints) + 1)[1::2].T
     image.set_data(x, y, (palette * 255).astype(np.uint8).take(paints, axis=0))
     if scene.weights.shape[1] > len(view.names):
         marks.note(ax, "a slice through the mean")
