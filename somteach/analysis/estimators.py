@@ -6,11 +6,9 @@ from typing import Any, Self
 import numpy as np
 
 from somteach.analysis.fit import fit
-from somteach.analysis.maps import classify
 from somteach.analysis.measures import quantization_error
 from somteach.analysis.placement import place
 from somteach.core.data import Data
-from somteach.core.matrices import empty_rows
 from somteach.core.numbers import Array
 from somteach.core.settings import whole
 from somteach.runs.keys import KEYS
@@ -60,20 +58,27 @@ class _Map(_Estimator):
 
 
 class _Classifier(base.ClassifierMixin, _Estimator):
-    def fit(self, X: Any, y: Any) -> Self:
-        """Train on the rows of X and their classes y."""
+    _votes: Array  # of each unit, for each class
+
+    def _labeled_samples(self, X: Any, y: Any) -> tuple[Array, Array]:
+        """The samples, and the index of each one's class."""
         samples, y = validate_data(self, X, y, ensure_all_finite="allow-nan")
         check_classification_targets(y)
-        self.classes_, self.class_count_ = np.unique(y, return_counts=True)
-        self._train(samples, y)
-        return self
+        self.classes_, indices = np.unique(y, return_inverse=True)
+        return samples, indices
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's share of the winning unit, or of the whole map if a row has no values."""
+        samples, has_class = self._new_samples(X), self._votes.sum(axis=1) > 0
+        placed = place(self.trace_, samples, among=has_class)
+        votes = np.tile(self._votes.sum(axis=0), (len(samples), 1))
+        votes[placed.has_place] = self._votes[has_class][placed.winners]
+        return votes / votes.sum(axis=1, keepdims=True)
 
     def predict(self, X: Any) -> Array:
-        """The class of the nearest unit that has one, or the commonest if a row has no values."""
-        samples = self._new_samples(X)
-        found = classify(self.trace_, samples).astype(object)
-        found[empty_rows(samples)] = self.classes_[self.class_count_.argmax()]
-        return found.astype(self.classes_.dtype)
+        """The class of the nearest unit that has one."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
 
 
 class SOM(base.ClassNamePrefixFeaturesOutMixin, base.TransformerMixin, _Map):
@@ -139,7 +144,7 @@ class SOMClassifier(_Classifier, _Map):
     trace_ : Trace
         The run, with the classes as its labels.
     classes_ : ndarray
-        The different classes.
+        The classes, in the order of the columns of `predict_proba`.
 
     Examples
     --------
@@ -147,6 +152,15 @@ class SOMClassifier(_Classifier, _Map):
     >>> st.estimators.SOMClassifier(2).fit([[0], [1], [9]], [7, 7, 8]).predict([[6]]).tolist()
     [8]
     """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Train the map on the rows of X, and count the classes y on each unit."""
+        samples, indices = self._labeled_samples(X, y)
+        self._train(samples, self.classes_[indices])
+        placed = place(self.trace_, samples)
+        self._votes = np.zeros((len(placed.weights), len(self.classes_)))
+        np.add.at(self._votes, (placed.winners, indices[placed.has_place]), 1)
+        return self
 
 
 @dataclass(eq=False, repr=False)
@@ -176,6 +190,11 @@ class LVQ(_Classifier):
 
     units_per_class: int = 3
 
-    def _train(self, samples: Array, labels: Any = None, **keys: Any) -> None:
-        counts = np.minimum(self.class_count_, whole("units_per_class", self.units_per_class))
-        super()._train(samples, labels, unit_labels=self.classes_.repeat(counts).tolist())
+    def fit(self, X: Any, y: Any) -> Self:
+        """Train the units on the rows of X and their classes y."""
+        samples, indices = self._labeled_samples(X, y)
+        counts = np.minimum(np.bincount(indices), whole("units_per_class", self.units_per_class))
+        unit_labels = self.classes_.repeat(counts).tolist()
+        self._train(samples, self.classes_[indices], unit_labels=unit_labels)
+        self._votes = np.eye(len(counts)).repeat(counts, axis=0)
+        return self

@@ -20,6 +20,12 @@ from somteach.runs.trace import Trace
 WELL_ORDERED, MOSTLY_ORDERED = 0.1, 0.2  # the most topographic error, on unseen samples too
 TWISTED = 0.1  # of the map's area
 _SCALED_BY = {"standard": "standard deviation", "range": "range"}
+_STARTED = {
+    "pca": "spread along the directions in which the samples vary most",
+    "random": "at random",
+    "samples": "at some of the samples",
+    "given": "at the weights given",
+}
 
 
 @dataclass(frozen=True, repr=False)
@@ -93,15 +99,20 @@ def _scaling(problem: Problem) -> str:
 
 def _training(trace: Trace) -> Iterator[str]:
     problem, is_online = trace.problem, trace.problem.takes("rate")
-    yield counted(len(trace.weights), "unit")
+    ordering = getattr(trace, "ordering", None)
+    yield counted(problem.units, "unit")
     if problem.takes("lattice"):
         yield f"({problem.grid})"
-    if ordering := getattr(trace, "ordering", None):
-        yield f"were put in order by {len(ordering):,} steps with one sample each, and then"
-    yield f"learned for {counted(len(trace), 'step' if is_online else 'batch step')},"
+    yield f"started {_STARTED[(ordering or trace).problem.start]},"
+    if problem.kind.grows_to:
+        yield f"grew to {len(trace.weights):,},"
+    if ordering:
+        yield f"were put in order by {len(ordering):,} steps with one sample each,"
+    yield f"and learned for {counted(len(trace), 'step' if is_online else 'batch step')},"
     yield "each with one sample." if is_online else "each with all the samples."
     if problem.takes("lattice") and problem.takes("radius"):
-        yield f"The neighborhood was {problem.neighborhood}, and its radius {_course(trace.radii)}."
+        name = "Gaussian" if problem.neighborhood == "gaussian" else f'"{problem.neighborhood}"'
+        yield f"The neighborhood was {name}, and its radius {_course(trace.radii)}."
     if is_online:
         yield f"The learning rate {_course(trace.rates)}."
 

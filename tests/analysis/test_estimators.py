@@ -61,6 +61,7 @@ def test_every_column_counts_and_rows_may_be_empty(estimator):
     estimator.fit(table, classes)
     assert estimator.trace_.problem.features == ("id", "target")
     assert estimator.predict(table)[[0, 11]].tolist() == [True, False]
+    assert estimator.predict_proba(table)[12].sum() == 1
 
 
 def test_nothing_else_needs_scikit_learn():
