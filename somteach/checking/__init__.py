@@ -10,16 +10,16 @@ The checker works the problem beside the student, through the stages that the mo
                                                                             trials.py, diagnosis.py
 4. For marks, a figure that may have been guessed or copied waits for a marker.           marks.py
 
-Start reading at `check` in report.py. feedback/ has the report's words, and variants/ draws fair
+Start reading at `check` in report.py. tutor.py has the report's words, and variants/ draws fair
 problems for a class.
 """
 
 from somteach.checking.cells import Cell
-from somteach.checking.feedback.lines import side_by_side, working
-from somteach.checking.feedback.marked_sheet import MARKS
+from somteach.checking.lines import side_by_side, working
 from somteach.checking.report import Report, check
 from somteach.checking.slips import SLIP
 from somteach.checking.solution import due_figures, solution_rows
+from somteach.checking.tutor import MARKS
 from somteach.models.mistake import LESSONS
 
 __all__ = [

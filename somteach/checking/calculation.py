@@ -12,10 +12,18 @@ from somteach.core.numbers import Array, round_by_hand
 from somteach.core.schedules import DECAYS, phase_at
 from somteach.models.stage import Stage
 from somteach.models.values import StepValues, parameters
+from somteach.runs.loop import inputs_at
+from somteach.runs.problem import Problem
 
 FEW_NUMBERS, MOST_NUMBERS = 400, 50_000  # in a line; past them, fewer ways, and then no bound
 RECENT_PERIODS = 8  # over which the rounding of a decaying rate is followed
 FEW_FEATURES = 5  # up to this many, every corner of a vector's intervals is tried
+
+
+def values_at(problem: Problem, order: Array, index: int, state: Mapping[str, Any]) -> StepValues:
+    """A step that starts from this state, with none of its results worked out yet."""
+    sample = None if problem.kind.all_samples else int(order[index])
+    return problem.step_values(sample, {**inputs_at(problem, order, index), **state})
 
 
 class BlankStep(NamedTuple):

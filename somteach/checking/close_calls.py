@@ -1,11 +1,12 @@
 """The choices that rounding leaves open: who wins, how units rank, and whether a test is passed.
 
 A choice compares the units' figures with a limit, or with one another. So it is made again with
-each figure at either end of its interval, and with the figures in each order that those allow.
+each figure at either end of its interval and the others at the opposite end. A choice that ranks
+the units is also made for each order that the intervals allow.
 """
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import compress, islice
 from typing import Any
 
 import numpy as np
@@ -24,17 +25,18 @@ def choices(decide: Function, values: StepValues, bounds: Mapping[str, Interval]
     arguments = {name: values[name] for name in parameters(decide)}
     keys = [s.key for s in values.problem.stages if s.shape == "number" and s.key in arguments]
     rough = {k: bounds[k] for k in keys if k in bounds and (bounds[k].high > bounds[k].low).any()}
+    exact = decide(**arguments)
     if not rough:
-        return [decide(**arguments)]
+        return [exact]
     key = next(iter(rough))
     ties = _ties(values, bounds, key)
     ends = {name: _nudged(bound) for name, bound in rough.items()}
-    points = [{}, *({name: bound[end] for name, bound in rough.items()} for end in (0, 1))]
+    points = [{name: bound[end] for name, bound in rough.items()} for end in (0, 1)]
     for is_high in (*ties, *~ties):
         points.append({name: np.where(is_high, high, low) for name, (low, high) in ends.items()})
-    if values[key].ndim == 1:  # with a contest for each sample, only the winners matter
+    if np.shape(exact) == values[key].shape and exact.dtype == int:  # a rank for each unit
         points += ({key: figures} for figures in _in_each_order(values[key], ends[key], ties))
-    found = (decide(**arguments | point) for point in points)
+    found = [exact, *(decide(**arguments | point) for point in points)]
     return list({np.asarray(choice).tobytes(): choice for choice in found}.values())
 
 
@@ -64,21 +66,19 @@ def _ties(values: StepValues, bounds: Mapping[str, Interval], key: str) -> Array
     return np.moveaxis(ties | values.net.only(contenders), -2, 0)
 
 
-def _in_each_order(exact: Array, bound: Interval, ties: Array) -> Iterator[Array]:
-    """Figures within their intervals, for each order that they can come in."""
-    low, high = bound
-    groups = {int(tie.argmax()): tie for tie in ties}  # by their first units
+def _in_each_order(exact: Array, bound: Interval, ties: Array) -> Array:
+    """Figures within their intervals: a row for each order that they can come in."""
+    firsts, rows = np.unique(ties.argmax(axis=1), return_index=True)  # units that tie go as one
+    low, high = bound.low[firsts], bound.high[firsts]
 
     def orders(left: list[int]) -> Iterator[list[int]]:
         if not left:
             yield []
-        for unit in left:
-            if low[unit] <= high[left].min():
-                yield from ([unit, *rest] for rest in orders([u for u in left if u != unit]))
+        for first in compress(left, low[left] <= high[left].min(initial=np.inf)):
+            yield from ([first, *rest] for rest in orders([i for i in left if i != first]))
 
-    for order in islice(orders(list(groups)), MOST_ORDERS):
-        least = np.maximum.accumulate(low[order])
-        most = np.minimum.accumulate(high[order][::-1])[::-1]
-        rising = least + (most - least) * np.arange(1, len(order) + 1) / (len(order) + 1)
-        members = np.array([groups[unit] for unit in order])
-        yield np.where(members.any(axis=0), rising @ members, exact)
+    found = np.array(list(islice(orders(list(range(len(firsts)))), MOST_ORDERS)))
+    least = np.maximum.accumulate(low[found], axis=1)
+    most = np.minimum.accumulate(high[found[:, ::-1]], axis=1)[:, ::-1]
+    rising = least + (most - least) * np.linspace(0.1, 0.9, len(firsts))
+    return np.where(ties.any(axis=0), np.einsum("og,ogu->ou", rising, ties[rows][found]), exact)

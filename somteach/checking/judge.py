@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from somteach.checking.calculation import BlankStep, Calculation
+from somteach.checking.calculation import BlankStep, Calculation, values_at
 from somteach.checking.cells import Judged
 from somteach.checking.diagnosis import History
 from somteach.checking.figures import FEWEST_DECIMALS, MOST_OTHERS, Figures, SheetStep, due_units
@@ -48,9 +48,7 @@ class Judge:
                 self._take_step(SheetStep(problem, number, entries, listed=True))
 
     def _values(self, index: int, state: Mapping[str, Array]) -> StepValues:
-        inputs = loop.inputs_at(self.problem, self.order, index)
-        sample = None if self.problem.kind.all_samples else int(self.order[index])
-        return self.problem.step_values(sample, {**inputs, **state, "decimals": self.decimals})
+        return values_at(self.problem, self.order, index, {**state, "decimals": self.decimals})
 
     def _run_up_to(self, stop: int) -> None:
         """Go through the steps before `stop`, for which nothing is written."""

@@ -1,6 +1,7 @@
 """Judging one stage's figures, and finding the calculations that go on from them."""
 
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -30,25 +31,27 @@ def judge_figures(
     shares = [fit.sum() / max(figures.written.sum(), 1) for fit in fits]
     scores = [share if share >= 0.5 else 0 for share in shares]  # less may be chance
     kept = best_fitting([outcome.calculation for outcome in found], scores)
-    dues = {index: _due(found[index]) for index in kept}
+    due = cache(lambda index: _due(found[index]))
 
     def likelihood(index: int) -> tuple:
         """An error that the student did not go on from must not change what is asked of them."""
-        unlike_the_sheet = 0 if wrong.any() else np.count_nonzero(dues[index] != figures.written)
-        return not kept[index].lapsed, scores[index], -unlike_the_sheet
+        unlike = (due(index) != figures.written).sum() if step.entries and not wrong.any() else 0
+        return not kept[index].lapsed, scores[index], -unlike
 
-    first, *others = sorted(kept, key=likelihood, reverse=True)
+    ranked = sorted(kept, key=likelihood, reverse=True)
+    first = ranked[0]
     lead, right = found[first], found[first].calculation.as_written
     diagnosis = Diagnosis(lead, figures, wrong, history)
     going_on = _after_errors(lead, figures, fits[first], diagnosis.whole) if wrong.any() else []
-    for index in (first, *others):  # a figure that was only miscopied leaves these as they were
+    # A figure that was only miscopied leaves these as they were. Blanks keep the exact one first.
+    for index in ranked if figures.written.any() else kept:
         outcome = found[index]._replace(calculation=kept[index])
         taken = fits[index] if kept[index].clean else figures.written & ~wrong
         going_on.append(_after_figures(outcome, figures, fits[index], taken))
 
     judged = Judged(stage, [], {}, right, lead.ways)
     for index, place in enumerate(figures.places):
-        figure, is_due = step.entries.get(place), bool(dues[first].flat[index])
+        figure, is_due = step.entries.get(place), bool(due(first).flat[index])
         if figure or is_due:
             verdict: Verdict = "correct" if correct.flat[index] else "follows"
             verdict = "wrong" if index in diagnosis.codes else verdict

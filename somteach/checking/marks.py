@@ -8,13 +8,11 @@ from itertools import groupby
 import numpy as np
 
 from somteach.checking.cells import Cell, Judged
-from somteach.checking.judge import Judge
 from somteach.checking.slips import ARITHMETIC
-from somteach.checking.solution import due_figures, solution_rows
+from somteach.checking.solution import due_figures, judged_solution
 from somteach.core.errors import counted
 from somteach.core.numbers import index_of
 from somteach.runs.problem import Problem
-from somteach.sheets.files import read_sheet
 
 BENEFIT = 0.05  # the share of the marks that may be given in doubt, before a marker looks
 BARELY = 2.5  # units of the last decimal: a row that moves less has only been touched up
@@ -180,8 +178,7 @@ def _easier_than_the_key(problem: Problem, cells: list[Cell]) -> str:
     earned = sum(cell.earns for cell in cells)
     usual = len(due_figures(problem, sorted({cell.step for cell in cells})))
     if earned / counting - earned / max(usual, 1) > BENEFIT:  # then count as the checker does
-        key = Judge(problem, read_sheet(solution_rows(problem), problem), marking=True)
-        usual = sum(cell.counts for stage in key.judged for cell in stage.cells)
+        usual = sum(cell.counts for stage in judged_solution(problem) for cell in stage.cells)
     if earned / counting - earned / max(usual, 1) <= BENEFIT:
         return ""
     return f"Its errors leave {counting} figures to work out, where the solution has {usual}."

@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import Any
 
 from somteach.checking.cells import Cell, Finding
-from somteach.checking.feedback.tutor import report_blocks
 from somteach.checking.judge import Judge
 from somteach.checking.marks import with_marks
+from somteach.checking.tutor import report_blocks
 from somteach.core.errors import InputError, choice, quoted
 from somteach.explain import bundle, render
 from somteach.explain.blocks import Block
@@ -53,7 +53,7 @@ class Report:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        return report_blocks(self)
+        return list(report_blocks(self))
 
     def render(self, format: str = "text", color: bool = False, page: bool = True) -> str:
         """The report written out.

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from somteach.checking.cells import Judged
 from somteach.checking.figures import asked_decimals, due_units, for_each_figure
+from somteach.checking.judge import Judge
 from somteach.core.distances import NO_WINNER
 from somteach.core.numbers import fixed, index_of, ordinal, trimmed
-from somteach.files.writing import Cell
 from somteach.runs.problem import Problem
-from somteach.sheets.files import blank_rows
+from somteach.sheets.files import blank_rows, read_sheet
 from somteach.sheets.layout import Place, layout_of, places_of
 
 
@@ -36,7 +37,7 @@ def due_figures(
     return figures
 
 
-def solution_rows(problem: Problem, steps: Sequence[int] | None = None) -> list[list[Cell]]:
+def solution_rows(problem: Problem, steps: Sequence[int] | None = None) -> list[list]:
     """`blank_rows`, filled in rightly. The weights of a unit that does not move stay blank."""
     header, *rows = blank_rows(problem, steps)
     figures, keys = due_figures(problem, steps, every_share=True), layout_of(problem).keys
@@ -46,6 +47,11 @@ def solution_rows(problem: Problem, steps: Sequence[int] | None = None) -> list[
         places = (Place(column=str(column), **names) for column in header[len(keys) :])
         filled.append([*row[: len(keys)], *(_text(p, figures.get(p), problem) for p in places)])
     return filled
+
+
+def judged_solution(problem: Problem) -> list[Judged]:
+    """What the checker asks for and accepts, where all is right."""
+    return Judge(problem, read_sheet(solution_rows(problem), problem), marking=True).judged
 
 
 def _text(place: Place, value: float | None, problem: Problem) -> str:

@@ -138,6 +138,15 @@ def test_only_the_end_of_a_long_run_can_be_checked(steps):
     assert len(wrong(st.check(problem, {"weights": final + 0.1}))) == 8
 
 
+def test_close_calls_in_blank_steps_do_not_crowd_out_the_exact_run(monkeypatch):
+    monkeypatch.setattr("somteach.checking.figures.MOST_CLEAN", 4)
+    chance = np.random.RandomState(0)
+    samples, weights = chance.rand(20, 2).round(2), chance.rand(25, 2).round(2)
+    keys = {"shape": [5, 5], "neighborhood": "gaussian", "radius": 1, "rate": 0.3, "decimals": 2}
+    problem = st.Problem(samples=samples, weights=weights, epochs=2, **keys)
+    assert st.check(problem, {"weights": problem.run().weights.round(2)}).ok
+
+
 def test_a_run_that_blows_up_says_so():
     problem = st.examples.hebb().replace(rate=5, epochs=50)
     with pytest.raises(st.InputError, match="blew up"):

@@ -3,21 +3,18 @@
 from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from somteach.checking.figures import asked_decimals
-from somteach.checking.judge import LISTED_CELLS, STEPS_BY_HAND, Judge
-from somteach.checking.solution import solution_rows
-from somteach.checking.variants.drawing import Drawer
+from somteach.checking.judge import LISTED_CELLS, STEPS_BY_HAND
+from somteach.checking.solution import judged_solution
+from somteach.checking.variants.drawing import Drawer, numbers_of
 from somteach.checking.variants.fairness import Profile, confusions, has_close_call, profile
 from somteach.core.errors import InputError, counted
 from somteach.core.numbers import Array
-from somteach.models.values import StepValues
-from somteach.runs.loop import first_state, inputs_at
 from somteach.runs.problem import Problem
-from somteach.sheets.files import cells_in_a_step, read_sheet
+from somteach.sheets.files import cells_in_a_step
 
 MARGIN = 5  # units of the last decimal, by which a winner must at least lead
 BATCH_MARGIN = 2  # with a contest for each sample in each step, few draws could meet more
@@ -42,19 +39,7 @@ _REASONS = {
 
 def variant_key(problem: Problem) -> bytes:
     """What tells one variant from another. A set of these is the quickest `taken`."""
-    return b"".join(part.tobytes() for part in (problem.samples, *first_state(problem)))
-
-
-def _first_step(problem: Problem) -> StepValues:
-    order = problem.sample_order()
-    given = inputs_at(problem, order, 0) | first_state(problem)._asdict()
-    return problem.step_values(None if problem.kind.all_samples else int(order[0]), given)
-
-
-def _repeated(samples: Array) -> Array:
-    """Which samples are all zeros, or the same as an earlier one."""
-    same = (samples[..., None, :] == samples[..., None, :, :]).all(axis=-1)
-    return np.tril(same, -1).any(axis=-1) | ~samples.any(axis=-1)
+    return b"".join(part.tobytes() for part in numbers_of(problem))
 
 
 class Search:
@@ -69,20 +54,14 @@ class Search:
                 "are too much to work by hand. Use fewer."
             )
         self.template, self.drawer = template, Drawer(template)
-        self.unit = 10.0 ** -asked_decimals(template)
-        solution = read_sheet(solution_rows(template), template)
-        self.judged = Judge(template, solution, marking=True).judged
+        self.unit, self.judged = 10.0 ** -asked_decimals(template), judged_solution(template)
         scores = (j.ways for j in self.judged if j.stage is template.stages[0] and j.ways)
         widest = max((float((s.high - s.low).max()) for s in scores), default=0)
         least = BATCH_MARGIN if template.kind.all_samples else MARGIN
         are_counts = template.decimals == 0 and not widest  # which no rounding can change
         self.margin = (0.5 if are_counts else max(least * self.unit, widest / 2)) * (1 - 1e-9)
-        self.own = profile(template, template.samples, first_state(template), self.margin)
-        shown = (
-            len(template.samples)
-            if template.kind.all_samples
-            else len(set(template.sample_order()))
-        )
+        self.own = profile(template, numbers_of(template), self.margin)
+        shown = len(template.samples if template.kind.all_samples else set(template.sample_order()))
         # On a coarse grid or at a low rate, as many weights may stay as do in the template.
         rates, step = template.run(progress=False).rates, 10.0**-self.drawer.sample_grid.decimals
         may_stay = step == 1 or rates.min() * step < 2 * self.unit * (1 - 1e-9)
@@ -92,43 +71,41 @@ class Search:
     @cached_property
     def hidden(self) -> set[tuple[str, str]]:
         """The confusions that come with the settings, whatever the numbers."""
-        random = np.random.RandomState(0)
-        draws = self.drawer.draws(50, random)
-        usable = np.flatnonzero(draws.samples.any(axis=-1).all(axis=-1))[:PROBES]
-        probes = [self.drawer.problem(draws.one(index)) for index in usable]
-        with np.errstate(all="ignore"):
-            return set.intersection(
-                *(confusions(_first_step(p)) for p in probes or [self.template])
-            )
+        draws = self.drawer.draws(50, np.random.RandomState(0))
+        usable = np.flatnonzero(draws[0].any(axis=-1).all(axis=-1))[:PROBES]
+        probes = [self.drawer.problem(draws, index) for index in usable]
+        return set.intersection(*map(confusions, probes or [self.template]))
 
-    def find(self, random: np.random.RandomState, taken: Collection[Any]) -> Problem:
+    @np.errstate(all="ignore")  # a draw may blow up
+    def find(self, random: np.random.RandomState, taken: Collection[object]) -> Problem:
         """A fair variant, or an error that names the commonest fault."""
         count = STACK if self.template.kind.stacks else 1
         seen, effort, rounds = Counter[str](), 0, 0
-        with np.errstate(all="ignore"):
-            while effort < EFFORT:
-                if rounds % PATIENCE == 0:
-                    draws, fewest = self.drawer.draws(count, random), np.full(count, np.inf)
-                    blame = np.zeros(draws.samples.shape[:2])
-                tried = self.drawer.varied(draws, blame, random)
-                found = profile(self.template, *(tried if count > 1 else tried.one(0)), self.margin)
-                faults = self._faults(found, tried.samples)
-                total = np.atleast_1d(sum(faults.values()))
-                draws.take(tried, total <= fewest)
-                blame = np.where((total <= fewest)[:, None], found.close_calls, blame)
-                fewest = np.minimum(fewest, total)
-                seen.update({name: np.count_nonzero(n) / count for name, n in faults.items()})
-                for index in np.flatnonzero(total == 0)[:8]:
-                    problem = self.drawer.problem(tried.one(index))
-                    if not (fault := self._last_fault(problem, taken)):
-                        return problem
-                    seen[fault] += 10
-                    effort += 4 * self.template.steps
-                effort, rounds = effort + self.template.steps * (1 + count // 16), rounds + 1
+        while effort < EFFORT:
+            if rounds % PATIENCE == 0:
+                draws, fewest = self.drawer.draws(count, random), np.full(count, np.inf)
+                blame = np.zeros(draws[0].shape[:2])
+            tried = self.drawer.varied(draws, blame, random)
+            numbers = tried if count > 1 else [part[0] for part in tried]
+            found = profile(self.template, numbers, self.margin)
+            faults = self._faults(found)
+            total = np.atleast_1d(sum(faults.values()))
+            for own, new in zip(draws, tried, strict=True):
+                own[total <= fewest] = new[total <= fewest]
+            blame = np.where((total <= fewest)[:, None], found.close_calls, blame)
+            fewest = np.minimum(fewest, total)
+            seen.update({name: np.count_nonzero(n) / count for name, n in faults.items()})
+            for index in np.flatnonzero(total == 0)[:8]:
+                problem = self.drawer.problem(tried, index)
+                if not (fault := self._last_fault(problem, taken)):
+                    return problem
+                seen[fault] += 10
+                effort += 4 * self.template.steps
+            effort, rounds = effort + self.template.steps * (1 + count // 16), rounds + 1
         reason = _REASONS[seen.most_common(1)[0][0]].format(margin=self.margin)
         raise InputError(f"This problem has no fair variant: {reason}.")
 
-    def _faults(self, found: Profile, drawn: Array) -> dict[str, Array]:
+    def _faults(self, found: Profile) -> dict[str, Array]:
         """How many faults of each kind a draw's run has."""
         own, samples = self.own, self.template.samples
         excesses = (
@@ -136,7 +113,7 @@ class Search:
             np.abs(found.events - own.events),
             found.unchanged - self.most_unchanged,
             self.fewest_winners - found.winners,
-            _repeated(drawn).sum(axis=-1).reshape(found.moves.shape) - _repeated(samples).sum(),
+            found.repeats - own.repeats,
         )
         return {
             "close": found.close_calls.sum(axis=-1),
@@ -144,16 +121,15 @@ class Search:
             "large": ~(found.largest <= GROWTH * max(own.largest, np.nanmax(np.abs(samples)))),
         }
 
-    def _last_fault(self, problem: Problem, taken: Collection[Any]) -> str:
+    def _last_fault(self, problem: Problem, taken: Collection[object]) -> str:
         """What else is wrong with a draw. These checks are slower, so few draws come to them."""
         key = variant_key(problem)
         if key in taken or key == variant_key(self.template):
             return "taken"
-        if self.own.moves and confusions(_first_step(problem)) - self.hidden:
+        if self.own.moves and confusions(problem) - self.hidden:
             return "hidden"
         if any(has_close_call(step.values, self.margin) for step in problem.run(progress=False)):
             return "close"
         # So far it was run with the template's scales.
-        found = profile(problem, problem.samples, first_state(problem), self.margin)
-        faults = self._faults(found, problem.samples)
+        faults = self._faults(profile(problem, numbers_of(problem), self.margin))
         return next((name for name, count in faults.items() if count), "")

@@ -23,7 +23,11 @@ def working(cell: Cell, finding: Finding) -> list[Line]:
 def side_by_side(cell: Cell, finding: Finding) -> list[Line]:
     """What the student did, marked ✗, and then what was needed, marked ✓."""
     right = working(cell, finding)
-    theirs = _their_line(cell, finding) or _what_was_written(cell, right[-1].name)
+    theirs = _their_line(cell, finding)
+    if cell.column == "winner":
+        note = "what you marked" if cell.text else "the unit that you moved"
+        theirs = Line("winner", (f"= unit {cell.unit}" if cell.unit else "= no unit",), note)
+    theirs = theirs or Line(right[-1].name, (f"= {_text(cell)}",), "what you wrote")
     return [
         replace(theirs, name=f"✗ {theirs.name}", tone="bad"),
         *(replace(line, name=f"✓ {line.name}", tone="good") for line in right),
@@ -46,20 +50,9 @@ def _their_line(cell: Cell, finding: Finding) -> Line | None:
     *before, line = _lines(cell, finding.stage, finding.theirs)
     result, figure = read_figure(line.parts[-1][2:]), read_figure(cell.text)
     half = leeway(figure.value, 10.0 ** -max(figure.decimals, FEWEST_DECIMALS))
-    if before or not abs(result.value - figure.value) <= 3 * half:
-        return None
-    if abs(result.value - figure.value) <= half:
-        return replace(line, note="your line")
-    return replace(line, note=f"your line: you wrote {_text(cell)}")
-
-
-def _what_was_written(cell: Cell, name: str) -> Line:
-    if cell.column == "winner":
-        unit = f"unit {cell.unit}" if cell.unit else "no unit"
-        return Line(
-            "winner", (f"= {unit}",), "what you marked" if cell.text else "the unit that you moved"
-        )
-    return Line(name, (f"= {_text(cell)}",), "what you wrote")
+    off = abs(result.value - figure.value)
+    note = "your line" if off <= half else f"your line: you wrote {_text(cell)}"
+    return replace(line, note=note) if off <= 3 * half and not before else None
 
 
 def _text(cell: Cell) -> str:

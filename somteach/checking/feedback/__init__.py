@@ -1,1 +1,0 @@
-"""The verdicts put into words for the student. Start at tutor.py."""
