@@ -12,13 +12,9 @@ from somteach.models import MODELS
 
 Function = Callable[..., Any]
 
-# "mexican-hat" is both a neighborhood and a model, and lists both.
-_SHAPES = {name: (shape,) for name, shape in NEIGHBORHOODS.items()}
-_NAMED: dict[str, tuple[Function, ...]] = (
-    _SHAPES
-    | {name: (*_SHAPES.get(name, ()), m.rule, *m.parts) for name, m in MODELS.items()}
-    | {name: (distance.measure,) for name, distance in DISTANCES.items()}
-)
+NAMED: dict[str, list[Function]] = {name: [each.measure] for name, each in DISTANCES.items()}
+NAMED |= {name: [model.rule, *model.parts] for name, model in MODELS.items()}
+NAMED |= {f"{key} neighborhood" if key in NAMED else key: [h] for key, h in NEIGHBORHOODS.items()}
 
 
 class Listing(str):
@@ -37,7 +33,8 @@ def source(*things: str | Function) -> Listing:
     Parameters
     ----------
     *things : str or function
-        Functions, or names such as "som", "gaussian" and "manhattan".
+        Functions, or names such as "som", "gaussian" and "manhattan". "mexican-hat" is the
+        model, and "mexican-hat neighborhood" the shape of h.
 
     Returns
     -------
@@ -50,11 +47,9 @@ def source(*things: str | Function) -> Listing:
     >>> "def " in st.source("gaussian")
     True
     """
-    functions = [
-        function
-        for thing in things
-        for function in ([thing] if callable(thing) else _NAMED[choice("source", thing, _NAMED)])
-    ]
+    functions: list[Function] = []
+    for thing in things:
+        functions += [thing] if callable(thing) else NAMED[choice("source", thing, NAMED)]
     try:
         return Listing("\n\n".join(map(_code, dict.fromkeys(functions))).rstrip())
     except (TypeError, OSError) as error:

@@ -2,8 +2,7 @@
 
 import io
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -25,23 +24,18 @@ class Background:
 
     def __init__(self, figure: Any) -> None:
         figure.canvas.draw()
-        self.figure, self.pixels = figure, figure.canvas.copy_from_bbox(figure.bbox)
+        self._figure, self._pixels = figure, figure.canvas.copy_from_bbox(figure.bbox)
+        self._standing = {artist for ax in figure.axes for artist in ax.get_children()}
 
-    @contextmanager
-    def drawn_over(self) -> Iterator[None]:
-        """What the block adds to the axes is painted on the background, and taken off them."""
-        self.figure.canvas.restore_region(self.pixels)
-        standing = set(self._artists())
-        try:
-            yield
-        finally:
-            added = [artist for artist in self._artists() if artist not in standing]
+    def image(self) -> Image.Image:
+        """The background under what has been added to the axes, which is then taken off them."""
+        self._figure.canvas.restore_region(self._pixels)
+        for ax in self._figure.axes:
+            added = [artist for artist in ax.get_children() if artist not in self._standing]
             for artist in sorted(added, key=lambda artist: artist.get_zorder()):
-                self.figure.draw_artist(artist)
+                ax.draw_artist(artist)
                 artist.remove()
-
-    def _artists(self) -> list[Any]:
-        return [artist for ax in self.figure.axes for artist in ax.get_children()]
+        return Image.fromarray(np.asarray(self._figure.canvas.buffer_rgba())).convert("RGB")
 
 
 class FrameRenderer:
@@ -50,7 +44,6 @@ class FrameRenderer:
     def __init__(self, dpi: float, titled: bool = False) -> None:
         self.figure: Any = style.new_figure(SIZES[1])
         self.figure.set_dpi(dpi)
-        self.panels: list[tuple[Any, Layers]] = []  # each of the axes, and what is drawn on it
         self._titled = titled
         self._lock = threading.Lock()  # JupyterLab runs widgets beside cells, in another thread
         self._framed: object = None  # what the view was fitted to
@@ -70,33 +63,26 @@ class FrameRenderer:
             if content != self._content:
                 self._draw_background(picture)
                 self._content = content
-            with self._background.drawn_over():
-                for ax, layers in self.panels:
-                    layers.foreground(ax, self.view, scene)
+            for ax, layers in self.panels:
+                layers.foreground(ax, self.view, scene)
             if self._titled:
                 first = self.figure.axes[0]
-                first.title.set_text(scene.title)
-                first.draw_artist(first.title)
-            return image_of(self.figure)
+                first.add_artist(copy(first.title)).set(text=scene.title, clip_on=False)
+            return self._background.image()
 
     def _draw_background(self, picture: tuple[Layers, ...]) -> None:
         self.figure.clear()
         self.figure.set_size_inches(SIZES[len(picture)])
-        self.panels = [
-            (style.add_axes(self.figure, 1, len(picture), number), layers)
-            for number, layers in enumerate(picture, 1)
-        ]
-        for ax, layers in self.panels:
+        self.panels: list[tuple[Any, Layers]] = []  # each of the axes, and what is drawn on it
+        for number, layers in enumerate(picture, 1):
+            ax = style.add_axes(self.figure, 1, len(picture), number)
             layers.background(ax, self.view, self.scene)
+            self.panels.append((ax, layers))
         # "compressed" would shrink the mesh to the height of a line of cells beside it.
         style.use_layout(self.figure, "compressed" if len(picture) == 1 else "constrained")
         if self._titled:
             style.caption(self.figure.axes[0], " ")  # room for each frame's own title
         self._background = Background(self.figure)
-
-
-def image_of(figure: Any) -> Image.Image:
-    return Image.fromarray(np.asarray(figure.canvas.buffer_rgba())).convert("RGB")
 
 
 def encoded(image: Image.Image, format: str, **options: Any) -> bytes:

@@ -36,18 +36,18 @@ class Practice(anywidget.AnyWidget):
     def problem(self) -> Problem:
         if not self._shown:
             raise InputError("There is no problem yet. Type one in the form, or pick an example.")
-        return service.problem_of(self._shown["problem"])
+        return service.about(self._shown["problem"]).problem
 
     @property
     def report(self) -> Report:
         return check(self.problem, sheet_of(self.problem, self._shown.get("typed", {})))
 
-    def _answer(self, _: object, request: dict[str, Any], buffers: object) -> None:
-        action, arguments = request["action"], request["arguments"]
-        reply = service.answer(action, arguments)
-        if action in ("check", "read") and "error" not in reply:
-            self._shown = arguments | reply
-        self.send({"id": request["id"], "reply": reply})
+    def _answer(self, _: object, message: dict[str, Any], buffers: object) -> None:
+        request = message["request"]
+        reply = service.answer(request)
+        if ("typed" in request or "texts" in request) and "error" not in reply:
+            self._shown = request | reply
+        self.send({"id": message["id"], "reply": reply})
 
     def __repr__(self) -> str:
         if not self._shown:
@@ -57,14 +57,10 @@ class Practice(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **_: Any) -> Any:
         """The live widget, and for a saved notebook the question."""
-        question = []
-        if self._shown:
-            question = [
-                Heading(f"Practice: {title_of(self.problem)}"),
-                *problem_blocks(self.problem),
-            ]
+        question = problem_blocks(self.problem) if self._shown else []
+        title = Heading(f"Practice: {title_of(self.problem)}" if self._shown else "Practice")
         live, metadata = super()._repr_mimebundle_() or ({}, {})
-        return bundle([*question, NOTE]) | live | {"text/plain": repr(self)}, metadata
+        return bundle([title, *question, NOTE]) | live | {"text/plain": repr(self)}, metadata
 
 
 def practice(problem: Problem | Trace | None = None, seed: int | None = None) -> Practice:
@@ -95,4 +91,5 @@ def practice(problem: Problem | Trace | None = None, seed: int | None = None) ->
     if problem is None:
         return Practice(problemForm=describe_problem_form(), seed=seed)
     chosen, _ = problem_and_length(problem)
-    return Practice(form=describe_form(chosen), start=service.load(chosen.to_toml()), seed=seed)
+    form, start = describe_form(chosen), service.about(chosen.to_toml()).open()
+    return Practice(form=form, start=start, seed=seed)

@@ -64,7 +64,8 @@ def _asked(texts: Texts) -> list[Field]:
 def _value(field: Field, asked: list[Field], texts: Texts) -> Any:
     """A key's value, from its own field and from those of its parts."""
     text, prefix = texts[field.key], f"{field.key}."
-    parts = {f.key.removeprefix(prefix): texts.get(f.key, "") for f in asked if prefix in f.key}
+    keys = [each.key for each in asked if each.key.startswith(prefix)]
+    parts = {key.removeprefix(prefix): texts.get(key, "") for key in keys}
     if parts.get("decay"):
         first = {"values": _entries(text)} if parts["decay"] == "table" else {"start": text}
         return first | parts | {"every": parts.get("every") or None}

@@ -12,6 +12,12 @@ def test_a_models_listing_is_its_rule_and_fits_on_a_screen(name):
     assert len(listing.splitlines()) < 75
 
 
+def test_the_mexican_hat_model_and_neighborhood_are_listed_apart():
+    model, shape = st.source("mexican-hat"), st.source("mexican-hat neighborhood")
+    assert model.count("def mexican_hat(") == shape.count("def ") == 1
+    assert shape not in model
+
+
 def test_a_misspelled_name_gets_a_suggestion():
     with pytest.raises(st.InputError, match="'gaussian'"):
         st.source("gauss")

@@ -33,7 +33,7 @@ class Form:
     def ask(self, action, **arguments):
         sent = []
         self.widget.send = sent.append
-        request = json.loads(json.dumps({"id": 7, "action": action, "arguments": arguments}))
+        request = json.loads(json.dumps({"id": 7, "request": {"action": action, **arguments}}))
         self.widget._handle_custom_msg(request, [])
         assert sent[0]["id"] == 7
         return json.loads(json.dumps(sent[0]["reply"], allow_nan=False))
@@ -102,8 +102,8 @@ def test_problem_and_report_follow_what_is_on_show(form):
     form.fill(["1.86", "oops"])
     form.check()
     assert [cell.text for cell in form.widget.report.cells if cell.text] == ["1.86", "oops"]
-    drawn = form.ask("fresh", template=form.problem, seen=[form.problem], seed=1)
-    assert drawn == form.ask("fresh", template=form.problem, seen=[form.problem], seed=1)
+    drawn = form.ask("fresh", problem=form.problem, seen=[form.problem], seed=1)
+    assert drawn == form.ask("fresh", problem=form.problem, seen=[form.problem], seed=1)
     form.problem, form.typed = drawn["problem"], {}
     form.check()
     assert form.widget.problem != st.examples.fausett()
@@ -152,7 +152,7 @@ def test_art1_may_have_no_winner():
 
 def test_a_problem_with_no_fair_variant_says_so():
     form = Form(st.examples.fausett().replace(epochs=200))
-    assert "no fair variant" in form.ask("fresh", template=form.problem, seen=[])["error"]
+    assert "no fair variant" in form.ask("fresh", problem=form.problem, seen=[])["error"]
 
 
 def test_a_saved_notebook_shows_the_question(form):

@@ -18,7 +18,7 @@ TYPED = {"samples": "1 0\n0 1", "weights": ".2 .6\n.8 .4", "rate": "0.5"}
 
 
 def ask(action, **arguments):
-    return json.loads(answer_json(json.dumps({"action": action, "arguments": arguments})))
+    return json.loads(answer_json(json.dumps({"action": action, **arguments})))
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -27,9 +27,9 @@ def test_every_example_is_stated_by_fields_in_view_and_is_solved(name):
     texts, fields = texts_of(problem), describe_problem_form()["models"][problem.model]
     assert texts.keys() <= {field["key"] for field in fields} - {"other"}
     assert not any(field["folded"] for field in fields if field["key"] in problem.kind.required)
-    text = ask("read", texts=texts)["problem"]
+    text = ask("open", texts=texts)["problem"]
     assert from_toml(text) == problem
-    assert ask("load", problem=problem.to_toml())["problem"] == text  # so the same work is found
+    assert ask("open", problem=problem.to_toml())["problem"] == text  # so the same work is found
     assert "Step 1" in ask("worked_step", problem=text, step=1)["html"]
     assert "Result after" in ask("worked_step", problem=text, step=problem.steps + 1)["html"]
     assert ask("document", problem=text)["latex"] == st.solve(problem, "all").render("latex")
@@ -62,7 +62,7 @@ def test_what_was_typed_for_another_model_is_passed_over(name):
 )
 def test_any_problem_comes_through_the_fields_unchanged(keys):
     problem = st.examples.fausett().replace(**keys)
-    assert from_toml(ask("load", problem=problem.to_toml())["problem"]) == problem
+    assert from_toml(ask("open", problem=problem.to_toml())["problem"]) == problem
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_a_list_is_typed_in_any_usual_way(text):
     ],
 )
 def test_an_error_goes_beside_its_field(changes, field, words):
-    reply = ask("read", texts=TYPED | changes)
+    reply = ask("open", texts=TYPED | changes)
     assert reply["field"] == field
     assert words in reply["error"]
 
@@ -111,7 +111,7 @@ def test_an_error_goes_beside_its_field(changes, field, words):
 def test_a_problem_from_someone_else_opens_no_file(key, tmp_path):
     (table := tmp_path / "own.csv").write_text("1,0\n0,1\n")
     text = f"{key} = '{table}'\nweights = [[0.2, 0.6]]\nrate = 0.5"
-    assert "names a file" in ask("load", problem=text)["error"]
+    assert "names a file" in ask("open", problem=text)["error"]
 
 
 def test_a_problems_words_stay_text():
@@ -126,7 +126,7 @@ def test_a_problems_words_stay_text():
     ).to_toml()
     checked = ask("check", problem=text, typed={"1": {"winner": markup}}, step=1)
     shown = [
-        *(ask(action, problem=text)["question"] for action in ("load", "form")),
+        *(ask(action, problem=text)["question"] for action in ("open", "form")),
         ask("worked_step", problem=text, step=1)["html"],
         ask("document", problem=text)["html"],
         checked["given"],
@@ -137,7 +137,7 @@ def test_a_problems_words_stay_text():
 
 def test_a_problem_stored_with_the_release_opens():
     path = Path(__file__).parents[1] / "stored" / "problem-1.toml"
-    assert from_toml(ask("load", problem=path.read_text("utf-8"))["problem"]) == st.load(path)
+    assert from_toml(ask("open", problem=path.read_text("utf-8"))["problem"]) == st.load(path)
 
 
 def test_the_page_needs_no_library_that_it_does_not_carry():

@@ -35,6 +35,8 @@ class Pointer(anywidget.AnyWidget):
 class Card(ABC):
     """A widget around a matplotlib figure. Points are in the pixels of that figure."""
 
+    _frame: Image.Image | None = None  # the picture on show
+
     def __init__(self, figure: Any) -> None:
         self._figure, self.error = figure, ""
         self._is_updating = self._is_dragging = False
@@ -44,8 +46,8 @@ class Card(ABC):
         self._pointer.on_msg(lambda _, event, __: self._on_pointer(**event))
         own = Path(__file__).with_name("card.css").read_text(encoding="utf-8")
         style = f"<style>{html.STYLE}{render_page('tiles.css')}{own}</style>{OFFLINE}"
-        self.widget = widgets.VBox([widgets.HTML(style, layout={"margin": "0"})])
-        self.widget.add_class("st-card")
+        sheet = widgets.HTML(style, layout={"margin": "0"})
+        self.widget = widgets.VBox([sheet]).add_class("st-card")
 
     @abstractmethod
     def _click(self, point: Array, shift: bool) -> None: ...
@@ -53,10 +55,6 @@ class Card(ABC):
     @abstractmethod
     def _drag(self, path: Array, seen: int, shift: bool) -> None:
         """A drag so far. The last call ended at `path[seen]`; a first has 0."""
-
-    @abstractmethod
-    def _still(self) -> Image.Image | None:
-        """The picture for a viewer that runs no widgets."""
 
     def _on_pointer(self, path: list[list[float]], seen: int, shift: bool, ended: bool) -> None:
         points, self._is_dragging = path * self._figure.bbox.size, not ended
@@ -72,6 +70,7 @@ class Card(ABC):
     def _show(self, image: Image.Image, hint: str, drags: bool) -> None:
         if self._is_dragging and self._figure.dpi >= FINE_DPI:
             image = image.reduce(2)  # the browser keeps up better, and the drop sharpens it
+        self._frame = image
         self._image.value = encoded(image, "jpeg", quality=85, subsampling="4:4:4")
         is_wide = image.width > image.height
         (self._picture.add_class if is_wide else self._picture.remove_class)("st-wide")
@@ -99,6 +98,10 @@ class Card(ABC):
         finally:
             self._is_updating = False
             self._say(self.error)
+
+    def _still(self) -> Image.Image | None:
+        """The picture for a viewer that runs no widgets."""
+        return self._frame
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.widget.model_id}

@@ -64,13 +64,6 @@ def control_named(name: str, names: Collection[str]) -> str:
     return choice("A control of this widget", key, names)
 
 
-def chosen_controls(wanted: Collection[str], names: Collection[str]) -> list[str]:
-    """The controls that a lesson asks to show: one name, or several."""
-    return [
-        control_named(each, names) for each in ([wanted] if isinstance(wanted, str) else wanted)
-    ]
-
-
 def read_value(name: str, control: Any, given: Any) -> Any:
     """A value for a control, or an error if it cannot take that."""
     if isinstance(control, NumberControl):

@@ -11,13 +11,11 @@ from somteach.core.errors import counted
 from somteach.core.neighborhoods import NEIGHBORHOODS
 from somteach.core.numbers import Array, ordinal
 from somteach.core.settings import share
-from somteach.explain.tables import hand_sized
 from somteach.runs.problem import Problem, problem_and_length
 from somteach.runs.trace import Trace
 from somteach.views.drawing.viewport import shown_samples
 from somteach.views.rescaling import changed_keys, peak
-from somteach.views.widgets.card import heading
-from somteach.views.widgets.controls import NumberControl, chosen_controls, menu
+from somteach.views.widgets.controls import NumberControl, menu
 from somteach.views.widgets.player import Player, Values
 from somteach.views.widgets.problem_code import assignment
 
@@ -66,14 +64,7 @@ def explore(
     >>> explorer.step.number, explorer.step.rate
     (2, 0.6)
     """
-    explorer = Explorer(source, arithmetic)
-    if controls is None:
-        picks_a_unit = arithmetic and not hand_sized(explorer.problem)
-        controls = [name for name in explorer.controls if name != "unit" or picks_a_unit]
-    shown = chosen_controls(controls, explorer.controls)
-    return explorer.begin(
-        shown, [_heading(explorer.problem)], step=step, picture=picture, parts=parts
-    )
+    return Explorer(source, controls, arithmetic, step=step, picture=picture, parts=parts)
 
 
 class Explorer(Player):
@@ -81,10 +72,11 @@ class Explorer(Player):
 
     _drag_hint = "Drag a sample, or a unit to move its starting weight."
 
-    def __init__(self, source: Problem | Trace, arithmetic: bool) -> None:
+    def __init__(self, source: Problem | Trace, shown: Any, arithmetic: bool, **first: Any) -> None:
         self._original = problem = problem_and_length(source)[0]
-        given = source if isinstance(source, Trace) else None
-        super().__init__(problem.title or problem.kind.title, _settings(problem), arithmetic, given)
+        self._given = source if isinstance(source, Trace) else None
+        self._title, self._subtitle = problem.title or problem.kind.title, _facts(problem)
+        super().__init__(_settings(problem), shown, arithmetic, **first)
 
     def _changed_keys(self, values: Values) -> dict[str, Any]:
         return changed_keys(self._original, {key: values[key] for key in self._settings})
@@ -138,14 +130,12 @@ class Explorer(Player):
         return dict(self._edits) | {(key, row): list(map(round, now.tolist(), digits.tolist()))}
 
 
-def _heading(problem: Problem) -> Any:
-    kind, title = problem.kind, problem.title or problem.kind.title
-    layout = str(problem.grid) if problem.takes("lattice") else counted(problem.most_units, "unit")
-    facts = [
-        f"up to {layout}" if kind.grows_to else layout,
-        counted(len(problem.samples), "sample"),
-    ]
-    return heading(title, " · ".join(facts if kind.title in title else [kind.title, *facts]))
+def _facts(problem: Problem) -> str:
+    kind, units = problem.kind, counted(problem.most_units, "unit")
+    units = f"up to {units}" if kind.grows_to else units
+    layout = problem.grid if problem.takes("lattice") else units
+    facts = f"{layout} · {counted(len(problem.samples), 'sample')}"
+    return facts if kind.title in (problem.title or kind.title) else f"{kind.title} · {facts}"
 
 
 def _settings(problem: Problem) -> dict[str, Any]:

@@ -7,7 +7,6 @@ import ipywidgets as widgets
 import numpy as np
 
 from somteach.analysis import maps
-from somteach.core.data import Data
 from somteach.core.errors import counted
 from somteach.core.numbers import Array, index_of, ordinal
 from somteach.core.settings import whole
@@ -17,7 +16,7 @@ from somteach.views import style
 from somteach.views.drawing.arguments import Features, feature_indices
 from somteach.views.drawing.cells import map_cells
 from somteach.views.pictures import map_samples, map_weights
-from somteach.views.renderer import Background, image_of
+from somteach.views.renderer import Background
 from somteach.views.widgets.card import Card, button, heading, row
 
 MOST_PLANES, MOST_ROWS, MOST_COLUMNS = 6, 50, 8
@@ -62,6 +61,8 @@ class Inspector(Card):
     ----------
     units, members : ndarray
         The indices, from 0, of the selected units, and of their samples in `trace.problem.samples`.
+    rows : Data
+        Those samples, with their `ids`, their `labels` and their numbers in the table.
     profile : Profile
         How those samples differ from all, as from `st.maps.profile`.
     widget : ipywidgets.VBox
@@ -72,8 +73,7 @@ class Inspector(Card):
         problem, cells = trace.problem, map_cells(trace)
         self.trace, self._cells = trace, cells
         self._cluster_of = maps.unit_clusters(trace, clusters)
-        self._table = maps.rows(trace, np.arange(problem.units))
-        self._labels = np.array(self._table.labels or (), dtype=object)
+        self._count = counted(maps.hits(trace).sum(), "row")
 
         planes = map_weights.most_varied(trace, MOST_PLANES)
         if features is not None:
@@ -89,18 +89,13 @@ class Inspector(Card):
         found = range(1, self._cluster_of.max() + 2)
         self._menu = widgets.Dropdown(options=found, value=None, description="cluster")
         self._menu.observe(self._on_menu, "value")
-        facts = f"{problem.grid} · {counted(len(self._table), 'row')}"
+        facts = f"{problem.grid} · {self._count}"
         if len(found) == 1 and clusters is None:
             facts += " · no clear clusters"
         menu = [self._menu] if len(found) > 1 else []
         top = row(heading(problem.title or "Map", facts), *menu, button("Clear", self.select))
         self.widget.children += (top, self._message, self._picture, self._hint, self._details)
         self.select()
-
-    @property
-    def rows(self) -> Data:
-        """The selected rows, with their `ids`, their `labels` and their numbers in the table."""
-        return self._table.take(self.members)
 
     def select(self, units: Any = (), cluster: int | None = None) -> None:
         """Select these units, and those of a cluster. With neither, select nothing.
@@ -121,11 +116,11 @@ class Inspector(Card):
         ([2], (4, 5))
         """
         count = len(self._cluster_of)
-        indices = [index_of(whole("Each unit", n, 1, count)) for n in np.ravel(units).tolist()]
+        chosen = {index_of(whole("Each unit", n, 1, count)) for n in np.ravel(units).tolist()}
         if cluster is not None:
             index = index_of(whole("cluster", cluster, 1, len(self._menu.options)))
-            indices += np.flatnonzero(self._cluster_of == index).tolist()
-        self._choose(set(indices))
+            chosen |= set(np.flatnonzero(self._cluster_of == index))
+        self._choose(chosen)
 
     def _on_menu(self, change: Any) -> None:
         if not self._is_updating:
@@ -154,25 +149,24 @@ class Inspector(Card):
         chosen = np.isin(np.arange(len(self._cluster_of)), self.units)
         with self._updating():
             self.profile = maps.profile(self.trace, chosen)
-            self.members = self.profile.members
-            cluster = self._cluster_of[chosen.argmax()]
+            self.rows = maps.rows(self.trace, chosen)
+            self.members, cluster = self.profile.members, self._cluster_of[chosen.argmax()]
             is_whole = (chosen == (self._cluster_of == cluster)).all()
             self._menu.value = int(ordinal(cluster)) if is_whole else None
-            with self._background.drawn_over():
-                for ax in self._figure.axes:
-                    self._cells.outline(ax, chosen, style.PAPER, 4)
-                    self._cells.outline(ax, chosen, style.SAMPLE, 2.2)
-            self._show(self._still(), HINT, drags=True)
+            for ax in self._figure.axes:
+                self._cells.outline(ax, chosen, style.PAPER, 4)
+                self._cells.outline(ax, chosen, style.SAMPLE, 2.2)
+            self._show(self._background.image(), HINT, drags=True)
             self._details.value = self._html() if units else ""
 
     def _html(self) -> str:
         return render_page(
             "selection.html",
             title=self._in_words(),
-            classes=Counter(self._labels[self.members] if self._labels.size else ()).most_common(),
+            classes=Counter(self.rows.labels).most_common(),
             profile=self.profile,
             telling=np.argsort(-np.abs(self.profile.differences), kind="stable"),
-            rows=self._table.take(self.members[:MOST_ROWS]),
+            rows=self.rows.take(np.arange(len(self.rows))[:MOST_ROWS]),
             columns=MOST_COLUMNS,
         )
 
@@ -182,10 +176,7 @@ class Inspector(Card):
             units = f"Unit {ordinal(self.units[0])}"
         elif self._menu.value:
             units = f"Cluster {self._menu.value}, {units}"
-        return f"{units}: {len(self.members):,} of {counted(len(self._table), 'row')}"
-
-    def _still(self) -> Any:
-        return image_of(self._figure)
+        return f"{units}: {len(self.members):,} of {self._count}"
 
     def __repr__(self) -> str:
         return f"<Inspector: {self._in_words()}>"

@@ -1,7 +1,7 @@
 """What `explore` and `playground` share: a run that is played, and run again on any change."""
 
 from abc import abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -21,7 +21,7 @@ from somteach.views.drawing.scene import frame_steps, hidden_in_turn, pause_betw
 from somteach.views.pictures.catalog import picture_named, pictures_for
 from somteach.views.readout import Measure, Readout, in_words
 from somteach.views.renderer import FINE_DPI, FrameRenderer
-from somteach.views.widgets.card import Card, button, row
+from somteach.views.widgets.card import Card, button, heading, row
 from somteach.views.widgets.controls import (
     NumberControl,
     control_named,
@@ -57,18 +57,21 @@ class Player(Card):
 
     trace: Trace | None = None
     step: Step | None = None
+    # What a subclass may set
+    _title = _subtitle = ""
+    _given: Trace | None = None  # a run that is shown as it is, until a setting changes
+    _presets: Mapping[str, Callable[[], None]] = {}  # a button for each
     _measures: Mapping[str, Measure] = {}  # of the map, shown at each step
     _drag_hint = ""  # if there is none, nothing can be dragged
     _page: Problem | None = None  # to draw on: the axes fit this, whatever is drawn
-    _framed_by: Trace | None = None  # or else they fit this
 
-    def __init__(self, title: str, settings: Values, arithmetic: bool, given: Trace | None) -> None:
-        self._title, self._settings, self._arithmetic = title, settings, arithmetic
+    def __init__(self, settings: Values, shown: Any, arithmetic: bool, **first: Any) -> None:
+        self._settings, self._arithmetic = settings, arithmetic
         self._edits: Any = ()
         self._first_values = self._shown_values = self._values()
         self._tried_values: Values = {}
-        self.problem, self._given = self._problem(self._first_values), given
-        self._resumed = len(given) - self.problem.steps if given else 0
+        self.problem = self._problem(self._first_values)
+        self._resumed = len(self._given) - self.problem.steps if self._given else 0
         self._total = self.problem.steps + self._resumed
         # The step asked for, which outlasts a run that blows up early; and its parts on show.
         self._wanted, self._revealed = 1, 0
@@ -90,6 +93,8 @@ class Player(Card):
             control.observe(partial(self._on_change, name), "value")
             if isinstance(control, NumberControl):
                 control.box.observe(partial(self._on_typed, name), "value")
+        self.set(**first | {"picture": picture_named(first["picture"], self.problem)})
+        self._lay_out(shown)
 
     @property
     @abstractmethod
@@ -138,16 +143,21 @@ class Player(Card):
     def _values(self) -> Values:
         return {name: each.value for name, each in self._settings.items()} | {"edits": self._edits}
 
-    def begin(self, shown: Collection[str], top: list[Any], **values: Any) -> "Player":
-        """Run with these values. Lay out the `shown` controls, under the row `top`."""
-        self.set(**values | {"picture": picture_named(values["picture"], self.problem)})
+    def _lay_out(self, wanted: Sequence[str] | None) -> None:
+        names = [*self.controls, "presets"] if self._presets else list(self.controls)
+        is_large = self._arithmetic and not hand_sized(self.problem)
+        if wanted is None:
+            wanted = [name for name in names if name != "unit" or is_large]
+        shown = [control_named(name, names) for name in np.ravel(wanted).tolist()]
 
         def some(*names: str) -> list[Any]:
             return [self.controls[name] for name in names if name in shown]
 
-        settings = some(*self._settings)
-        can_change = settings or self.problem.samples.shape[1] == 2
-        reset = [button("Reset", self.reset)] if can_change else []
+        settings, top = some(*self._settings), [heading(self._title, self._subtitle)]
+        if "presets" in shown:
+            top += [button(name, action) for name, action in self._presets.items()]
+        if settings or self.problem.samples.shape[1] == 2:
+            top.append(button("Reset", self.reset))
         back = button("Previous", partial(self._move, -1))
         forward = button("Next", partial(self._move, 1), "primary")
         stepping = [back, forward] if "parts" in shown or self.controls["parts"].value else []
@@ -155,12 +165,11 @@ class Player(Card):
             stepping = [back, self._play, forward, self.controls["step"], self._length]
         left = widgets.VBox([*some("picture"), self._picture, self._hint, *some("unit")])
         stage = row(left.add_class("st-left"), self._numbers.add_class("st-right"))
-        if not (self._arithmetic and hand_sized(self.problem)):
-            stage.add_class("st-large" if self._arithmetic else "st-bare")
-        rows = [[*top, *reset, *some("code")], stepping + some("parts"), settings]
+        if is_large or not self._arithmetic:
+            stage.add_class("st-large" if is_large else "st-bare")
+        rows = [top + some("code"), stepping + some("parts"), settings]
         self.widget.children += tuple(row(*children) for children in rows if children)
         self.widget.children += (self._code, self._message, stage.add_class("st-stage"))
-        return self
 
     def _go_to(self, number: int, revealed: int = 0, playing: bool = False) -> None:
         """Ask for a step. One that a person asks for pauses Play, which would leave it at once."""
@@ -296,10 +305,8 @@ class Player(Card):
         self._code.value = code_html(self.problem, self.code) if self.controls["code"].value else ""
 
     def _still(self) -> Any:
-        if not self.trace:
-            return None
-        scene, name = self._renderer.scene, self.controls["picture"].value
-        return FrameRenderer(100, titled=True).frame(self.trace, scene, name)
+        renderer, name = FrameRenderer(100, titled=True), self.controls["picture"].value
+        return self.trace and renderer.frame(self.trace, self._renderer.scene, name)
 
     def __repr__(self) -> str:
         if not (self.step and self.trace):

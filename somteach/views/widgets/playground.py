@@ -14,8 +14,7 @@ from somteach.core.neighborhoods import NEIGHBORHOODS
 from somteach.core.numbers import Array
 from somteach.core.settings import named
 from somteach.runs.problem import Problem
-from somteach.views.widgets.card import button, heading
-from somteach.views.widgets.controls import NumberControl, chosen_controls, menu, read_value
+from somteach.views.widgets.controls import NumberControl, menu, read_value
 from somteach.views.widgets.player import Player, Values
 from somteach.views.widgets.problem_code import assignment
 
@@ -33,8 +32,10 @@ PRESETS: dict[str, dict[str, Any]] = {
     "Collapse": {"radius": 12.0, "decay": "none", "rate": 0.2},
     "Tangle": {"radius": 0.0},
 }
+BLANK_PAGE = {"data": "drawn", "edits": (), "start": "random", "step": "last", "picture": "mesh"}
 MEASURES = {"quantization error": quantization_error, "topographic error": topographic_error}
 LAST_RATE_SHARE, LAST_RADIUS = 0.04, 0.5  # where the schedules end
+HINT = "Drag to draw your data. Press Draw again to wipe it."
 PAGE = Problem(samples=[[0, 0], [1, 1]], weights=[[0, 0]], rate=0)  # to draw on
 BLANK = [[0.5, 0.5]]  # the samples until some are drawn: a problem needs one
 SPRAY_GAP, SPRAY_WIDTH = 0.005, 0.015  # in widths of the page
@@ -82,35 +83,33 @@ def playground(
     >>> playground.problem.units
     16
     """
-    settings = {
-        "data": menu("data", [*DATA, "drawn"], "square"),
-        "lattice": menu("lattice", LATTICES, "rectangle"),
-        "neighborhood": menu("neighborhood", NEIGHBORHOODS, "gaussian"),
-        "start": menu("start", STARTS, "random"),
-        "rate": NumberControl("learning rate", 0.5, 0, 1, 0.01),
-        "radius": NumberControl("radius", 5.0, 0, 20, 0.1),
-        "decay": menu("decay", ("geometric", "linear", "none"), "geometric"),
-        "size": NumberControl("size", 10, 2, 30, 1),
-        "steps": NumberControl("steps", 2000, 100, 20_000, 100),
-        "seed": NumberControl("seed", 0, 0, 99, 1),
-    }
-    usual = {name: control.value for name, control in settings.items()}
-    for name, value in named("The playground", first, tuple(settings)).items():
-        settings[name].value = read_value(name, settings[name], value)
-    made = Playground("Playground", settings, arithmetic, None)
-    names = [*made.controls, "presets"]
-    shown = chosen_controls(names if controls is None else controls, names)
-    top = [heading("Playground")]
-    if "presets" in shown:
-        top += [button(name, partial(made.set, **usual | keys)) for name, keys in PRESETS.items()]
-        top.append(button("Draw", made.wipe))
-    return made.begin(shown, top, step=step, picture=picture, parts=parts)
+    return Playground(first, controls, arithmetic, step=step, picture=picture, parts=parts)
 
 
 class Playground(Player):
     """Its edits are the samples that were drawn."""
 
-    _measures = MEASURES
+    _title, _measures = "Playground", MEASURES
+
+    def __init__(self, changes: Values, shown: Any, arithmetic: bool, **first: Any) -> None:
+        settings = {
+            "data": menu("data", [*DATA, "drawn"], "square"),
+            "lattice": menu("lattice", LATTICES, "rectangle"),
+            "neighborhood": menu("neighborhood", NEIGHBORHOODS, "gaussian"),
+            "start": menu("start", STARTS, "random"),
+            "rate": NumberControl("learning rate", 0.5, 0, 1, 0.01),
+            "radius": NumberControl("radius", 5.0, 0, 20, 0.1),
+            "decay": menu("decay", ("geometric", "linear", "none"), "geometric"),
+            "size": NumberControl("size", 10, 2, 30, 1),
+            "steps": NumberControl("steps", 2000, 100, 20_000, 100),
+            "seed": NumberControl("seed", 0, 0, 99, 1),
+        }
+        usual = {name: control.value for name, control in settings.items()}
+        presets = {name: partial(self.set, **usual | keys) for name, keys in PRESETS.items()}
+        self._presets = presets | {"Draw": partial(self._apply, **BLANK_PAGE)}
+        for name, value in named("The playground", changes, tuple(settings)).items():
+            settings[name].value = read_value(name, settings[name], value)
+        super().__init__(settings, shown, arithmetic, **first)
 
     def _problem(self, values: Values) -> Problem:
         if values["data"] == "drawn":
@@ -129,14 +128,8 @@ class Playground(Player):
 
     def _draw(self, trace: Any) -> None:
         self._page = PAGE if self._shown_values["data"] == "drawn" else None
-        self._drag_hint = (
-            "Drag to draw your data. Press Draw again to wipe it." if self._page else ""
-        )
+        self._drag_hint = HINT if self._page else ""
         super()._draw(trace)
-
-    def wipe(self) -> None:
-        """Show a blank page to draw on."""
-        self._apply(edits=(), data="drawn", start="random", step="last", picture="mesh")
 
     def _edited(self, path: Array, is_new: bool) -> Any:
         """Samples are scattered evenly along the path, and join those drawn before it."""

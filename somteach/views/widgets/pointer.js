@@ -64,7 +64,8 @@ function render({ model, el }) {
   };
   el.onpointerup = el.onpointercancel = (event) => {
     if (pressed?.pointerId !== event.pointerId) return;
-    if (path.length > 1 || event.type === "pointerup") send(pressed.shiftKey, true);
+    const adds = pressed.shiftKey || pressed.ctrlKey || pressed.metaKey;
+    if (path.length > 1 || event.type === "pointerup") send(adds, true);
     pressed = null;
     beginPath();
   };

@@ -34,6 +34,12 @@ function pastedFigures(text) {
   return row.split(separator).filter((figure) => /[^,]/.test(figure));
 }
 
+/** @param {string} innerHTML */
+export function questionPane(innerHTML, open = false) {
+  const summary = make("summary", "", {}, "The question, with its rules");
+  return make("details", "st-question", { open }, summary, make("div", "", { innerHTML }));
+}
+
 /**
  * A row of numbered buttons round the current step, each with its mark.
  * @param {number} count @param {number} current @param {(step: number) => void} go
@@ -72,13 +78,7 @@ export function answerForm(form, work, { onEdit, onCheck, tools = [] }) {
   const message = make("div", "st-feedback", { role: "status" });
   const previous = button("Previous", () => go(work.step - 1));
   const next = button("Next", () => go(work.step + 1), "st-primary");
-  const question = make(
-    "details",
-    "st-question",
-    { open: !onCheck },
-    make("summary", "", {}, "The question, with its rules"),
-    make("div", "", { innerHTML: form.question }),
-  );
+  const question = questionPane(form.question, !onCheck);
   const sheet = make(
     "div",
     "st-sheet",

@@ -110,7 +110,7 @@ export function drawApp(root, { problemForm, start, form, seed }, host) {
   async function drawFresh() {
     const { template } = practiced[menu.selectedIndex];
     const seen = practiced.filter((each) => each.template === template).map((each) => each.problem);
-    const drawn = await services.ask("fresh", { template, seen, seed });
+    const drawn = await services.ask("fresh", { problem: template, seen, seed });
     if (!drawn) return;
     const name = `${start ? "" : `${drawn.title}, `}fresh problem ${seen.length}`;
     list({ name, problem: drawn.problem, template });
@@ -119,7 +119,7 @@ export function drawApp(root, { problemForm, start, form, seed }, host) {
 
   /** Show the problem in the text of a file or a link. @param {string} text @param {string} tab */
   async function open(text, tab, takeFocus = true) {
-    const reply = text === start?.problem ? start : await services.ask("load", { problem: text });
+    const reply = text === start?.problem ? start : await services.ask("open", { problem: text });
     if (!reply) return;
     // A problem that is left for another in the menu is in the menu too, and needs no Undo.
     if (tab === "Practice") editor?.fill(reply.texts);

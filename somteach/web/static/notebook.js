@@ -25,7 +25,7 @@ function render({ model, el }) {
     const id = Math.random(); // every view of this widget hears every reply
     const reply = new Promise((resolve) => pending.set(id, resolve));
     try {
-      model.send({ id, action, arguments: args });
+      model.send({ id, request: { action, ...args } });
     } catch {
       // There is no kernel. The request goes unanswered, and the form says so.
     }

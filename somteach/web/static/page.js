@@ -15,7 +15,7 @@ const waitingForReply = [];
 
 /** @type {import("./services.js").Request} */
 function askEngine(action, args) {
-  engine.postMessage(JSON.stringify({ action, arguments: args }));
+  engine.postMessage(JSON.stringify({ action, ...args }));
   return new Promise((resolve) => waitingForReply.push(resolve));
 }
 

@@ -73,7 +73,7 @@ export function problemView({ send, tell }, description, { onEdit, onFile, onSol
   async function read(insist) {
     clearTimeout(pause);
     const texts = { ...form.texts() };
-    const reply = await send("read", { texts }, insist);
+    const reply = await send("open", { texts }, insist);
     if (!areSame(texts, form.texts())) return null;
     const blamed = form.showError(insist || texts[reply.field] ? reply.field : "", reply.error);
     question.classList.remove("st-stale");

@@ -1,5 +1,5 @@
 /** The solution view: one worked step at a time, and the whole of it to print or copy. */
-import { stepChips } from "./answer_form.js";
+import { questionPane, stepChips } from "./answer_form.js";
 import { button, make } from "./dom.js";
 
 /**
@@ -49,22 +49,9 @@ export async function solutionView({ ask, copy }, { problem, question }, canPrin
   const printer = button("Print", () => whole.then(() => print()));
   printer.hidden = !canPrint;
   const latex = button("Copy as LaTeX", async () => copy((await whole).latex, "The LaTeX"));
-  const summary = make("summary", "", {}, "The question, with its rules");
-  const asked = make(
-    "details",
-    "st-question",
-    {},
-    summary,
-    make("div", "", { innerHTML: question }),
-  );
-  const stepper = make(
-    "div",
-    "st-row",
-    {},
-    chips,
-    jump,
-    make("span", "st-row st-end", {}, previous, next),
-  );
+  const asked = questionPane(question);
+  const buttons = make("span", "st-row st-end", {}, previous, next);
+  const stepper = make("div", "st-row", {}, chips, jump, buttons);
   const sheet = make("div", "", {}, stepper, worked, make("div", "st-row", {}, printer, latex));
   const element = make("div", "", {}, make("div", "st-answer", {}, asked, sheet), paper);
   return { element, question: asked, focus: () => next.focus() };
