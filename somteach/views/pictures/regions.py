@@ -19,7 +19,7 @@ from somteach.views.drawing.viewport import Viewport, viewport_of
 from somteach.views.pictures.meshes import MESH, draw_units
 from somteach.views.style import MUTED, UNIT, WINNER
 
-COARSE = 96  # points along each side at first; only borders are looked at closer
+COARSE = 80  # points along each side at first; only borders are looked at closer
 
 
 def voronoi(source: Source, features: Features = None, ax: Any = None) -> Any:
@@ -93,7 +93,7 @@ def winners_across(problem: Problem, weights: Array, view: Viewport) -> Array:
         if doubling:
             parts = winners, _borders(winners)
             winners, unsure = (part.repeat(2, axis=1).repeat(2, axis=0) for part in parts)
-        rows, columns = np.nonzero(unsure)
+        rows, columns = np.divmod(np.flatnonzero(unsure), len(unsure))  # faster than nonzero
         points = low + (np.column_stack([columns, rows]) + 0.5) / len(winners) * (high - low)
         winners[rows, columns] = nearest(problem.network, weights, view.vectors(points))
     return winners
