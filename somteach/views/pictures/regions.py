@@ -19,7 +19,7 @@ from somteach.views.drawing.viewport import Viewport, viewport_of
 from somteach.views.pictures.meshes import MESH, draw_units
 from somteach.views.style import MUTED, UNIT, WINNER
 
-COARSE = 80  # points along each side at first; only borders are looked at closer
+COARSE = 96  # points along each side at first; only borders are looked at closer
 
 
 def voronoi(source: Source, features: Features = None, ax: Any = None) -> Any:
