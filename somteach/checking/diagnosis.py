@@ -11,7 +11,7 @@ import numpy as np
 
 from somteach.checking.calculation import Outcome
 from somteach.checking.figures import Figures
-from somteach.checking.slips import SHORTENED, slips
+from somteach.checking.slips import SHORTENED, slips, truncated
 from somteach.checking.trials import Trial, Trials
 from somteach.core.numbers import Array
 
@@ -72,6 +72,11 @@ class Diagnosis:
                 if (wrong := line & self.left).any() and (fitting := explanation(line, wrong)):
                     self._name(fitting, wrong)
                     self.whole = self.whole or (fitting[0] if line is lines[0] else None)
+        if self.whole:  # the figures may be that mistake's, with their further digits cut off
+            telling = np.flatnonzero(self.trials.wrong & ~self.whole.exactly).tolist()
+            is_cut = figures.near(truncated(self.whole.result, figures.unit))
+            if len(telling) > 1 and is_cut[figures.written].all():
+                self.codes |= {index: (*self.codes[index], "truncated") for index in telling}
         for index, codes in miscopied.items():
             if self.left.flat[index] or len(miscopied) == 1:
                 # A slip of the pen is likelier than a mistake that just one figure bears out.

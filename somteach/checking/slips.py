@@ -25,6 +25,11 @@ SHORTENED = {"truncated", "too-few-decimals"}
 LESSONS.update(ARITHMETIC)
 
 
+def truncated(values: Array, unit: Array) -> Array:
+    """The values with their digits past `unit` cut off."""
+    return np.trunc(values / unit * (1 + 1e-11)) * unit
+
+
 def slips(right: Array, figures: Figures, index: int) -> list[str]:
     """The codes of the slips that turn one of the right values into the figure at a flat index."""
     written, unit = figures.values.flat[index], figures.unit.flat[index]
@@ -42,7 +47,7 @@ def slips(right: Array, figures: Figures, index: int) -> list[str]:
     has_digits = abs(written) >= 9.5 * unit and right.any()
     shifted = has_digits and gives(right, written * 10.0 ** np.c_[[-2, -1, 1, 2]])
     found = {
-        "truncated": gives(np.trunc(right / unit * (1 + 1e-11)) * unit, written, unit / 500),
+        "truncated": gives(truncated(right, unit), written, unit / 500),
         "sign-lost": gives(-right, written),
         "digits-swapped": any(gives(right, figure) for figure in swapped),
         "decimal-point": shifted or (written != 0 and gives(right / 10, written, unit / 10)),

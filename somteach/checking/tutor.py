@@ -11,7 +11,8 @@ from somteach.checking.lines import side_by_side
 from somteach.checking.slips import SLIP
 from somteach.core.errors import counted, listed
 from somteach.explain import blocks
-from somteach.explain.blocks import Block, Heading, Lines, Table, Text, Tone
+from somteach.explain.arithmetic import show
+from somteach.explain.blocks import Block, Heading, Line, Lines, Table, Text, Tone
 from somteach.models.mistake import LESSONS
 from somteach.sheets.layout import layout_of
 
@@ -118,7 +119,18 @@ def _explained(report: "Report", cell: Cell) -> Iterator[Block]:
     if finding:
         if finding.theirs and made == finding.made and (note := finding.theirs.get("note")):
             yield Text(note)
-        yield Lines(side_by_side(cell, finding))
+        lines = side_by_side(cell, finding)
+        yield Lines(lines)
+        yield from _other_rounding(cell, lines[-1], report.problem.decimals)
+
+
+def _other_rounding(cell: Cell, right: Line, decimals: int | None) -> Iterator[Block]:
+    """The line is worked from the student's rounded figures, so the exact one may differ."""
+    if decimals is not None and cell.column != "winner" and cell.expected:
+        exact = show(cell.expected, decimals)
+        if right.parts[-1][2:] not in (exact, show(cell.expected)):
+            text = f"That is from your own rounded figures. With every digit carried it is {exact}"
+            yield Text(f"{text}, and either is accepted.", tone="muted")
 
 
 def _slip(report: "Report", cell: Cell) -> Text:

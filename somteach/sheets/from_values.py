@@ -48,6 +48,10 @@ def sheet_from_values(values: Any, problem: Problem) -> Sheet:
             f"{quoted(values)} is not an answer sheet. Give a file's name, a table as text, or a "
             "dict such as {1: {'distances': [1.86, 0.98], 'winner': 2}} or {'winners': [2, 1]}."
         )
+    elif values.keys() == {"steps", "weights", "clusters"}:  # a solution's JSON, which has more
+        parts = _stages(problem).keys()
+        steps = {step["step"]: {k: step[k] for k in step if k in parts} for step in values["steps"]}
+        values = steps | {key: values[key] for key in parts & {"weights"}}
     figures: dict[Place, Figure] = {}
     for number, answers in _steps(values, problem):
         step = _number("step", number, problem)
@@ -81,12 +85,17 @@ def _steps(values: Any, problem: Problem) -> Iterator[tuple[Any, Any]]:
             )
 
 
-def _stage(key: Any, problem: Problem) -> Stage:
+def _stages(problem: Problem) -> dict[str, Stage]:
+    """The stage for each key that a step's dict may have."""
     stages = dict.fromkeys(_SCORES, layout_of(problem).stages[0])
     for stage in layout_of(problem).stages:
         singular = () if stage.shape == "vector" else (stage.column,)
         stages |= dict.fromkeys((stage.name, *singular, *stage.other_names), stage)
-    if key not in stages:
+    return stages
+
+
+def _stage(key: Any, problem: Problem) -> Stage:
+    if key not in (stages := _stages(problem)):
         raise InputError(f"{NAME} has no part {quoted(key)}. {suggestion(key, stages)}")
     return stages[key]
 

@@ -103,7 +103,7 @@ def test_a_mistake_is_still_named_under_a_slip_or_truncation():
     slipped = students.work(problem, mistakes=["sign-reversed"], at=1, slip=(1, 2, "w3", 0.13))
     assert "sign-reversed" in st.check(problem, slipped).mistakes
     cut = students.work(problem, mistakes=["rate-swapped", "truncated"])
-    assert "rate-swapped" in st.check(problem, cut).mistakes
+    assert {"rate-swapped", "truncated"} <= set(st.check(problem, cut).mistakes)
 
 
 def test_every_code_has_a_lesson_and_is_documented():

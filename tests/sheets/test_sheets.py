@@ -1,6 +1,7 @@
 """Sheets as people save and type them."""
 
 import io
+import json
 from pathlib import Path
 
 import numpy as np
@@ -147,6 +148,10 @@ def test_a_root_is_the_same_number_on_a_sheet_as_in_a_problem(root):
     for sheet in (f"step,unit,w1\n1,1,{root}\n", f"step;unit;weights\n1;1;({root}, 0)\n"):
         assert st.check(problem, sheet).ok
         assert read(sheet, problem)[1, 1, "w1"] == pytest.approx(0.5**0.5)
+
+
+def test_a_solutions_json_is_a_sheet():
+    assert st.check(PROBLEM, json.loads(st.solve(PROBLEM).render("json"))).complete
 
 
 @pytest.mark.parametrize(
