@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from somteach.classroom.names import file_names
-from somteach.classroom.output_folder import read_record
+from somteach.classroom.output_folder import damaged, read_record
 from somteach.classroom.paper import ONLY_QUESTION, Paper, Question, paper_of
 from somteach.classroom.roster import Student
 from somteach.core.errors import InputError
@@ -79,7 +79,13 @@ def open_assignment(folder: Path) -> Assignment:
             f"{folder} is not an assignment: it has no {RECORD}. Give the folder that somteach "
             "assign made, or a solution notebook."
         )
-    record = read_record(folder / RECORD)
+    try:
+        return _recorded(folder, read_record(folder / RECORD))
+    except (KeyError, TypeError) as error:
+        raise damaged(folder / RECORD) from error
+
+
+def _recorded(folder: Path, record: dict[str, Any]) -> Assignment:
     questions = (
         Question(**each | {"problem": each["problem"] and from_toml(each["problem"])})
         for each in record.get("questions", ())

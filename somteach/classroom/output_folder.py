@@ -75,9 +75,13 @@ def read_record(path: Path) -> dict[str, Any]:
     try:
         record = dict(json.loads(read_text(path)))
     except (ValueError, TypeError) as error:
-        raise InputError(f"{path} is damaged. Put it back from a backup.") from error
+        raise damaged(path) from error
     refuse_newer(record.get("format"), FORMAT, str(path))
     return record
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged. Put it back from a backup.")
 
 
 def listing(folder: Path, places: Mapping[str, str]) -> list[str]:

@@ -64,6 +64,13 @@ def test_several_processes_give_the_same_files_as_one(tmp_path, monkeypatch):
     assert found[0] == found[1]
 
 
+@pytest.mark.parametrize("text", ["{", '{"format": 2}'])
+def test_a_damaged_record_of_the_assignment_is_named(course, text):
+    (course.hw / "key/assignment.json").write_text(text)
+    with pytest.raises(st.InputError, match=r"assignment\.json is damaged"):
+        course.grade_zip({"s01/som.csv": "step,unit"})
+
+
 def test_the_page_holds_no_answer_name_id_or_secret(tmp_path):
     people = [(f"770123{n:02}", f"Zyx Wvu{n:02}", f"zw{n:02}@example.org") for n in range(30)]
     course = PaperCourse(tmp_path, text_of([("id", "name", "email"), *people]))
