@@ -3,9 +3,9 @@
 The checker works the problem beside the student, through the stages that the model declares.
 
 1. Each stage's own function is given intervals, and so finds every figure that honest rounding can
-   lead to.                                                              bounds.py, calculation.py
+   lead to, and every choice that it leaves open.        bounds.py, calculation.py, close_calls.py
 2. A written figure is `correct` if it is one of those. Where it is not, a second calculation goes
-   on from it, so that later figures `follow` and one slip costs one cell.      judge_figures.py
+   on from it, so that later figures `follow` and one slip costs one cell.             judge*.py
 3. Each of the stage's mistakes is tried. If it gives the wrong figures, they get its code.
                                                                             trials.py, diagnosis.py
 4. For marks, a figure that may have been guessed or copied waits for a marker.           marks.py

@@ -1,5 +1,6 @@
 """Judging a winner on the student's own figures, and finding the unit that they went on with."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
@@ -38,10 +39,7 @@ def judge_winner(
     accepted = [set().union(*units) for units in zip(*theirs.values(), strict=True)]
     if not stage.each_sample and not places[0]:
         marked = [_shown_by_the_update(step, stage, calculations[0], accepted[0])]
-    fitting = [
-        [[u for u in units if u in mine] for units, mine in zip(own, marked, strict=True)]
-        for own in options
-    ]
+    fitting = [_also_in(own, marked) for own in options]
     contests = max(sum(map(bool, marked)), 1)
     scores = [(i in theirs) * sum(map(bool, own)) / contests for i, own in enumerate(fitting)]
     kept = best_fitting(calculations, scores)
@@ -64,25 +62,34 @@ def judge_winner(
         verdicts: dict[int, Verdict] = dict.fromkeys(mine, "wrong")
         for unit in accepted[contest].intersection(mine):
             verdicts[unit] = "correct" if any(unit in own[contest] for own in clean) else "follows"
+        codes = _mistakes(stage, right, contest, mine) if set(mine) - accepted[contest] else ()
         sample = ordinal(contest) if stage.each_sample else None
         unmarked = Place(step.number, _number(mine[0]) if mine else None, stage.column, sample)
-        for n, place in enumerate(places[contest] or [unmarked]):
-            unit, figure = _unit_at(place), step.entries.get(place)
-            verdict = verdicts.get(unit, "blank")
-            expected = unit if verdict in ("correct", "follows") else options[first][contest][0]
-            codes = _mistakes(stage, right, contest, mine) if verdict == "wrong" else ()
-            if figure or verdict == "wrong" or expected != NO_WINNER:
-                cell = cell_at(place, figure, _number(expected), verdict, codes)
-                # A contest is worth one mark, and hedging earns none.
-                is_sure = len(places[contest]) == 1
-                cells.append(replace(cell, counts=n == 0, earns=cell.earns and is_sure))
+        expected = options[first][contest][0]
+        cells += _cells(step, places[contest] or [unmarked], verdicts, expected, codes)
     findings = dict.fromkeys((cell.place for cell in cells), Finding(stage, right))
     return going_on, Judged(stage, cells, findings, right)
+
+
+def _cells(
+    step: SheetStep, places: list[Place], verdicts: dict[int, Verdict], expected: int, codes: tuple
+) -> Iterator[Cell]:
+    """A contest is worth one mark, and hedging earns none."""
+    for place in places:
+        figure, verdict = step.entries.get(place), verdicts.get(_unit_at(place), "blank")
+        if figure or verdict == "wrong" or expected != NO_WINNER:
+            shown = place.unit if verdict in ("correct", "follows") else _number(expected)
+            cell = cell_at(place, figure, shown, verdict, codes if verdict == "wrong" else ())
+            yield replace(cell, counts=place == places[0], earns=cell.earns and len(places) == 1)
 
 
 def _may_win(calculation: Calculation, stage: Stage) -> Units:
     found = np.array(choices(stage.function, calculation.values, calculation.bounds))
     return [list(dict.fromkeys(units)) for units in found.reshape(len(found), -1).T.tolist()]
+
+
+def _also_in(units: Units, others: Units) -> Units:
+    return [[u for u in some if u in other] for some, other in zip(units, others, strict=True)]
 
 
 def _or_else(units: Units, others: Units) -> Units:

@@ -50,20 +50,28 @@ def sheet_from_table(table: Table, problem: Problem) -> Sheet:
         )
     columns = read_headings(table.rows[top], problem, table.name)
     rows = list(_rows(table, top, columns, problem))
-    figures, seen = _winners(rows, problem), dict[Place, str]()
+    figures, seen = _winners(rows, problem), dict[str, _Row]()
     winner_of = {(place.step, place.sample): place.unit for place in figures}
     for row in rows:
+        if row.unit and "sample" not in layout.keys:
+            _refuse_duplicate(f"step {row.step}, unit {row.unit}", row, seen)
         # With a row for each step, plain w1, w2, ... are the winner's new weights.
         unit = row.unit or (1 if problem.units == 1 else winner_of.get((row.step, row.sample)))
         for place, text in _entries(row, unit, layout):
-            if place in seen:
-                raise InputError(
-                    f"{row.where} is a duplicate: {place} is already in {seen[place]}. Keep one. "
-                    "Steps go on counting through the epochs."
-                )
-            figures[place], seen[place] = read_figure(text), row.where.rpartition(", ")[2]
+            _refuse_duplicate(str(place), row, seen)
+            figures[place] = read_figure(text)
     ignored = [h.strip() for i, h in enumerate(table.rows[top]) if h.strip() and i not in columns]
     return Sheet(figures, [row for row in table.rows[:top] if not is_blank(row)], tuple(ignored))
+
+
+def _refuse_duplicate(what: str, row: _Row, seen: dict[str, _Row]) -> None:
+    if what in seen:
+        raise InputError(
+            f"{row.where} is a duplicate: {what} is already in "
+            f"{seen[what].where.rpartition(', ')[2]}. Keep one. "
+            "Steps go on counting through the epochs."
+        )
+    seen[what] = row
 
 
 def _rows(table: Table, top: int, columns: dict[int, Column], problem: Problem) -> Iterator[_Row]:

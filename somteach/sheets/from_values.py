@@ -138,6 +138,8 @@ def _row(value: Any, count: int | None, where: str, axis: str) -> Any:
     """A dict, or a list with an entry for each unit or weight. The list may be typed as text."""
     if isinstance(value, Mapping):
         return value
+    if axis == "sample" and not _is_list(value):
+        raise InputError(f"{where} has {quoted(value)}. Give a list, with an item for each sample.")
     value = value if _is_list(value) else typed_vector(_text(value))
     if count and len(value) != count:
         raise InputError(

@@ -163,7 +163,7 @@ def test_a_solutions_json_is_a_sheet():
         ("step,winner\n1,1\n2,0\n", "counted from 1"),
         ("step,unit,w0,w1\n1,2,.8,-.7\n", "counted from 1"),
         ("step,unit,w3\n1,2,.8\n", "2 weights a unit"),
-        (CLEAN + LINES[0], "row 6 is a duplicate: step 1, unit 1, distance is already in row 2"),
+        (CLEAN + LINES[0], "row 6 is a duplicate: step 1, unit 1 is already in row 2"),
         (CLEAN.replace(".", ","), "decimal commas"),
         ("\n".join(LINES), "no header row"),
         ("unit,distance\n1,2.44\n", "no step column"),
@@ -193,6 +193,11 @@ def test_an_unreadable_cell_names_its_cause_and_the_rest_is_checked(text, cause)
     report = st.check(PROBLEM, CLEAN.replace("2.44", text))
     assert [cell.verdict for cell in report.cells] == ["unreadable"] + ["correct"] * 9
     assert cause in report.review[0]
+
+
+def test_one_winner_in_a_batch_step_is_not_taken_for_the_first_samples():
+    with pytest.raises(st.InputError, match="an item for each sample"):
+        st.check(st.examples.batch(), {1: {"winner": 1}})
 
 
 def test_only_art1_can_have_no_winner():
