@@ -69,6 +69,16 @@ def test_dragging_a_unit_moves_its_starting_weight_and_nothing_else(name):
     assert explorer.problem.replace(weights=problem.weights) == problem
 
 
+def test_a_sample_goes_as_far_as_the_pointer_among_principal_axes():
+    explorer = st.explore(st.examples.oja(), picture="axes")
+    drag(explorer, (1, 0.5), (0.95, 0.55), (0.9, 0.6))
+    assert explorer.problem.samples[0].tolist() == [0.9, 0.6]
+
+
+def test_a_small_playground_offers_the_unit_box_since_it_may_grow():
+    assert "also work out unit" in described(st.playground(size=2, steps=100))
+
+
 def test_a_drag_ends_on_a_picture_of_full_size():
     explorer = st.explore(st.examples.neighbors())
     drag(explorer, (0.8, 0.1), (0.5, 0.1))

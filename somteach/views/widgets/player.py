@@ -147,7 +147,8 @@ class Player(Card):
         names = [*self.controls, "presets"] if self._presets else list(self.controls)
         is_large = self._arithmetic and not hand_sized(self.problem)
         if wanted is None:
-            wanted = [name for name in names if name != "unit" or is_large]
+            may_be_large = is_large or "size" in self._settings
+            wanted = [name for name in names if name != "unit" or may_be_large]
         shown = [control_named(name, names) for name in np.ravel(wanted).tolist()]
 
         def some(*names: str) -> list[Any]:
