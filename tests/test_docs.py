@@ -48,7 +48,7 @@ def test_every_link_leads_to_a_file():
     broken = [
         f"{file.name}: {target}"
         for file in PAGES + NOTEBOOKS
-        for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]*)?\)", prose(file))
+        for target in re.findall(r"\]\(([\w./-]+\.\w+)(?:#[\w-]*)?\)(?!`)", prose(file))
         if not (file.parent / target).exists()
     ]
     assert broken == []

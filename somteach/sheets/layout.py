@@ -75,6 +75,7 @@ class Place(NamedTuple):
     sample: int | None = None
 
     def __str__(self) -> str:
+        """Stored answer files and marks go by this text, so it must never change."""
         parts = {"step": self.step, "sample": self.sample, "unit": self.unit}
         return ", ".join([*(f"{name} {n}" for name, n in parts.items() if n), self.column])
 

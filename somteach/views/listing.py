@@ -13,8 +13,8 @@ from somteach.models import MODELS
 Function = Callable[..., Any]
 
 NAMED: dict[str, list[Function]] = {name: [each.measure] for name, each in DISTANCES.items()}
-NAMED |= {name: [model.rule, *model.parts] for name, model in MODELS.items()}
-NAMED |= {f"{key} neighborhood" if key in NAMED else key: [h] for key, h in NEIGHBORHOODS.items()}
+NAMED |= {name: [shape] for name, shape in NEIGHBORHOODS.items()}
+NAMED |= {name: [model.rule, *model.parts, *NAMED.get(name, ())] for name, model in MODELS.items()}
 
 
 class Listing(str):
@@ -33,8 +33,8 @@ def source(*things: str | Function) -> Listing:
     Parameters
     ----------
     *things : str or function
-        Functions, or names such as "som", "gaussian" and "manhattan". "mexican-hat" is the
-        model, and "mexican-hat neighborhood" the shape of h.
+        Functions, or names such as "som", "gaussian" and "manhattan". "mexican-hat" gives
+        the network, and then the neighborhood of that name.
 
     Returns
     -------

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import somteach as st
@@ -12,10 +14,10 @@ def test_a_models_listing_is_its_rule_and_fits_on_a_screen(name):
     assert len(listing.splitlines()) < 75
 
 
-def test_the_mexican_hat_model_and_neighborhood_are_listed_apart():
-    model, shape = st.source("mexican-hat"), st.source("mexican-hat neighborhood")
-    assert model.count("def mexican_hat(") == shape.count("def ") == 1
-    assert shape not in model
+def test_the_mexican_hat_network_comes_before_the_neighborhood():
+    names = re.findall(r"^def (\w+)", st.source("mexican-hat"), re.MULTILINE)
+    assert (names[0], names[-1]) == ("mexican_hat_net", "mexican_hat")
+    assert len(names) == len(set(names))
 
 
 def test_a_misspelled_name_gets_a_suggestion():

@@ -123,7 +123,7 @@ MODEL = settling.settling_model(
         "steps": 2,
         "decimals": 3,
     },
-    rule=rule.mexican_hat,
+    rule=rule.mexican_hat_net,
     stages=stages,
     keys=frozenset({"wrap"}),
     own_keys=(

@@ -16,7 +16,7 @@ class Round(NamedTuple):
     new_a: Array
 
 
-def mexican_hat(net: Network, a: Array, lateral: tuple[float, ...], ceiling: float) -> Round:
+def mexican_hat_net(net: Network, a: Array, lateral: tuple[float, ...], ceiling: float) -> Round:
     """Each unit adds up the activations around it, weighted by how far away they are."""
     net_input = weighted_sum(connections(net, lateral), a)
     return Round(net_input, clipped(net_input, ceiling))
