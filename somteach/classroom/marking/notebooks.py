@@ -31,7 +31,8 @@ def paper_in(solution: Path) -> Paper:
         raise InputError(f"No task in {key.file_name} is worth any points. Give some.")
     questions, start = [], 0
     for task in key.tasks:  # its wording is the prose between the task before it and this one
-        cells = key.blank.cells[start : task.cell.index + (not task.cell.is_answer)]
+        end = task.cell.index if task.cell.is_answer else task.cell.index + 1
+        cells = key.blank.cells[start:end]
         wording = "\n\n".join(cell.source for cell in cells if cell.kind == "markdown")
         model_answer = task.cell.source if task.kind == "written" else ""
         questions.append(Question(task.cell.name, task.points, wording, model_answer))
@@ -109,7 +110,7 @@ def _whole(key: NotebookKey, file: File, typed: str, works: Mapping[str, Work]) 
     review = [reason for work in works.values() for reason in work.reasons]
     is_written = any(points and work.share is None and work.fingerprint for points, work in pairs)
     reasons = () if share or review or is_written else (f"Nothing in {file.name} earns a mark.",)
-    return Work(file, typed + _CODE_NOT_RUN * (NOT_RUN in review), share, reasons)
+    return Work(file, typed + _CODE_NOT_RUN if NOT_RUN in review else typed, share, reasons)
 
 
 def _cell_html(typed: ReturnedCell) -> str:

@@ -38,7 +38,7 @@ def run_class(key: NotebookKey, notebooks: Mapping[Any, ReturnedNotebook]) -> di
     ):
         solved = run_checks(key, ReturnedNotebook(key, key.solution, key.file_name), home, {})
         for task in key.coded:
-            if (result := _run_result(key, task, solved[task].reply)).share < 1:
+            if (result := _run_result(key, task, solved[task])).share < 1:
                 raise InputError(
                     f"{key.file_name}: the solution itself fails the task {task.cell.name} when it "
                     "is run in an empty folder, so nothing was graded.\n"
@@ -57,7 +57,7 @@ def mark_task(
     else:
         result = _code_result(key, task, notebook, run)
     if task.points and result.share < 1 and not result.review:
-        return replace(result, review=tuple(_doubts(task, result, notebook, run))[:1])
+        return replace(result, review=tuple(_doubts(key, task, result, notebook, run))[:1])
     return result
 
 
@@ -75,20 +75,28 @@ def _code_result(
     key: NotebookKey, task: Task, notebook: ReturnedNotebook, run: CheckRun | None
 ) -> TaskResult:
     typed = [each.added for each in notebook.work_on(task) + notebook.defining(*task.answers)]
-    result = _run_result(key, task, run.reply) if run else _NOT_RUN
+    result = _run_result(key, task, run) if run else _NOT_RUN
     if not any(typed) and not result.share:
         return unwritten(listed(task.answers))
     if run and (run.used or any(map(_NAMES_THE_CATALOG.search, typed))):
         return not_marked("The answer calls somteach itself, which earns no marks.")
-    if run and run.after and result.is_unexplained:
+    return result
+
+
+def _run_result(key: NotebookKey, task: Task, run: CheckRun) -> TaskResult:
+    if run.reply is None:
+        return not_marked(f"before its check, {run.after}")
+    if task.kind == "function":
+        result = trial(task.asked, key.cases[task], run.reply)
+    else:
+        result = _tests_result(key, task, run.reply)
+    if run.after and result.is_unexplained:
         note = Text(f"Before this check, {run.after}", tone="warning")
         return replace(result, blocks=[*result.blocks, note])
     return result
 
 
-def _run_result(key: NotebookKey, task: Task, reply: Reply) -> TaskResult:
-    if task.kind == "function":
-        return trial(task.asked, key.cases[task], reply)
+def _tests_result(key: NotebookKey, task: Task, reply: Reply) -> TaskResult:
     # As in nbgrader: no error earns the points, unless the cell shows a number of points.
     tests = [test.source for test in task.cell.statements]
     if not reply.fault:
@@ -108,13 +116,17 @@ def _run_result(key: NotebookKey, task: Task, reply: Reply) -> TaskResult:
 
 
 def _doubts(
-    task: Task, result: TaskResult, notebook: ReturnedNotebook, run: CheckRun | None
+    key: NotebookKey,
+    task: Task,
+    result: TaskResult,
+    notebook: ReturnedNotebook,
+    run: CheckRun | None,
 ) -> Iterator[str]:
     """Signs that the fault lies outside the answer, or that the answer is somewhere else.
 
     docs/exercises.md lists the same reasons.
     """
-    if run and result.is_unexplained:
+    if run and run.reply and result.is_unexplained:
         if run.after:
             yield f"before its check, {run.after}"
         taken = defined_in(each.cell for each in notebook.cells if each.is_answer)
@@ -124,6 +136,8 @@ def _doubts(
         missing = re.match(rf"{RAISED} NameError: name '(\w+)'", run.reply.fault)
         if (missing and notebook.defining(missing[1])) or _NOT_HERE.match(run.reply.fault):
             yield f"run from the top here, it {run.reply.fault}"
+        if missing and missing[1] in defined_in(other.cell for other in key.coded if other != task):
+            yield "its tests need a value from another task's tests, which stopped early."
 
     for name in task.answers:
         homes = {home.cell.source: home.cell for home in notebook.defining(name)}

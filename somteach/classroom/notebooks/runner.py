@@ -12,6 +12,7 @@ import os
 import pickle
 import sys
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from numbers import Real
 from pathlib import Path
@@ -22,11 +23,21 @@ import numpy as np
 
 PACKAGE = Path(__file__).parents[2]
 RAISED = "stopped with"
+OUT_OF_MEMORY = "ran out of memory (MemoryError)."
 _MOST_NUMBERS = 1000  # in one result. The expected ones have under a hundred
+_WATCHED_SHARE = 0.2  # of a step's time limit. A watched step gets that much longer
+
+
+class Step(NamedTuple):
+    code: str  # one statement or, with `cases`, the name of a function to call on each
+    cases: Sequence[dict[str, Any]] = ()
+    watched: bool = True  # whether to note what it calls in somteach
+    follows: bool = False  # it is a later test of one cell, so it is skipped after a failed one
+    fault: str = ""  # how it ended an earlier process, if it did. It is then not run again
 
 
 class Reply(NamedTuple):
-    results: Sequence[Any] = ()  # of each call or statement before the fault
+    results: Sequence[Any] = ()  # of each call or test before the fault
     fault: str = ""  # as in "stopped with NameError: ..." or "ended Python"
     changed: Sequence[str] = ()  # the arguments that a function altered
 
@@ -63,30 +74,34 @@ def _why_no_numbers(result: Any) -> str:
     return f"returned a {type(result).__name__} that is not an array of numbers."
 
 
-def _run(shell: Any, code: Sequence[str], cases: Sequence[dict[str, Any]]) -> Reply:
-    """Run statements until one fails. With `cases`, the code names a function to call on them."""
-    numbers: list[float | None] = []
-    for statement in code:
-        run = shell.run_cell(statement)
-        if not run.success:
-            error = run.error_in_exec or run.error_before_exec
-            return Reply(numbers, f"{RAISED} {described(error)}")
-        is_number = isinstance(run.result, Real) and not isinstance(run.result, bool)
-        numbers.append(float(run.result) if is_number else None)
-    return call_on(run.result, cases) if cases else Reply(numbers)
+def _run(shell: Any, step: Step) -> Reply:
+    if step.cases:
+        if step.code not in shell.user_ns:
+            return Reply(fault=f"{RAISED} NameError: name {step.code!r} is not defined")
+        return call_on(shell.user_ns[step.code], step.cases)
+    run = shell.run_cell(step.code)
+    if not run.success:
+        return Reply(fault=f"{RAISED} {described(run.error_in_exec or run.error_before_exec)}")
+    is_number = isinstance(run.result, Real) and not isinstance(run.result, bool)
+    return Reply([float(run.result) if is_number else None])
 
 
 @contextlib.contextmanager
-def _watching_somteach(watched: bool) -> Iterator[set[str]]:
-    """The files of somteach whose code runs, however the student came by what they call."""
-    files, folder = set[str](), f"{PACKAGE}{os.sep}"
+def _watching_somteach(seconds: float) -> Iterator[set[str]]:
+    """The files of somteach whose code runs, however the student came by what they call.
+
+    Tracing makes plain Python up to ten times slower, so it stops after `seconds`.
+    """
+    files, folder, end = set[str](), f"{PACKAGE}{os.sep}", time.monotonic() + seconds
 
     def trace(frame: FrameType, *_: Any) -> None:
         if (file := frame.f_code.co_filename).startswith(folder) and file != __file__:
             files.add(file)
+        if time.monotonic() > end:
+            sys.settrace(None)
 
-    threading.settrace(trace if watched else None)
-    sys.settrace(trace if watched else None)
+    threading.settrace(trace if seconds else None)
+    sys.settrace(trace if seconds else None)
     yield files
     sys.settrace(None)
 
@@ -108,12 +123,18 @@ def _main() -> None:
     shell.showtraceback = shell.enable_gui = shell.system = shell.getoutput = lambda *_, **__: []
     shell.display_formatter.format = lambda *_, **__: ({}, {})
     sys.path.insert(0, "")
+    reply = Reply()
     with open(sys.argv[1], "w") as replies:
-        for code, cases, watched, fault in steps:
-            # If the step overruns, this writes a traceback after the replies and ends the process.
-            faulthandler.dump_traceback_later(seconds, exit=True, file=replies)
-            with _watching_somteach(watched) as files:
-                reply = Reply(fault=fault) if fault else _run(shell, code, cases)
+        for step in map(Step._make, steps):
+            fault = reply.fault if step.follows and reply.fault else step.fault
+            watch_seconds = _WATCHED_SHARE * seconds if step.watched else 0
+            # If the step overruns, this writes "Timeout" after the replies and ends the process.
+            faulthandler.dump_traceback_later(seconds + watch_seconds, exit=True, file=replies)
+            with _watching_somteach(watch_seconds) as files:
+                reply = Reply(fault=fault) if fault else _run(shell, step)
+            if reply.fault.startswith(f"{RAISED} MemoryError"):
+                print(OUT_OF_MEMORY, file=replies)
+                break  # what it still holds would starve the later steps
             print(json.dumps([reply, list(files)]), file=replies, flush=True)
     os._exit(0)  # without waiting for any thread that the notebook started
 

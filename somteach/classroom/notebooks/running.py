@@ -9,25 +9,24 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Sequence, Set
+from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from somteach.classroom.notebooks import runner
 from somteach.classroom.notebooks.cells import Statement
 from somteach.classroom.notebooks.key import NotebookKey, Task
 from somteach.classroom.notebooks.returned import ReturnedNotebook
-from somteach.classroom.notebooks.runner import Reply
+from somteach.classroom.notebooks.runner import OUT_OF_MEMORY, Reply, Step
 from somteach.core import limits
 
 _KEPT_VARIABLES = ("PATH", "SYSTEMROOT", "LD_LIBRARY_PATH", "LANG")
 _THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
-# Statements, the inputs for a function that they name, and whether to watch for somteach.
-Step = tuple[Sequence[str], list[Any], bool]
 
 
 class CheckRun(NamedTuple):
-    reply: Reply
+    reply: Reply | None  # None if the run did not get that far
     after: str  # what last went wrong before the check
     used: Set[str] = frozenset()  # the files of somteach that the answer ran, and the key did not
 
@@ -40,49 +39,65 @@ def run_checks(key: NotebookKey, notebook: ReturnedNotebook, home: str, solved: 
     above = notebook.program[: 1 + max(map(notebook.program.index, key.coded), default=-1)]
     program = [item for item in above if isinstance(item, Statement) or item in key.coded]
     answers = {name for task in key.coded for name in task.answers}
-    steps = [
-        ([item.source], [], bool(item.defines & answers))
-        if isinstance(item, Statement)
-        else _check_step(key, item)
-        for item in program
-    ]
+    steps = [_steps(key, item, answers) for item in program]
+    replies = _replies([step for some in steps for step in some], home)
+    runs, after, used = Runs(), "", {name: set[str]() for name in answers}
     try:
-        replies, why = _replies(steps, home), f"ran for more than {limits.NOTEBOOK_SECONDS} seconds"
+        for item, some in zip(program, steps, strict=True):
+            reply, files = _joined(list(islice(replies, len(some))))
+            for name in item.answers if isinstance(item, Task) else item.defines & answers:
+                used[name] |= files
+            if isinstance(item, Task):
+                ran = {file for name in item.answers for file in used[name]}
+                runs[item] = CheckRun(reply, after, ran - solved[item].used if solved else ran)
+            elif reply.fault and "NotImplementedError" not in reply.fault:
+                after = f"{item.cell} {reply.fault}"
     except Exception as error:  # whatever one notebook does, the others are marked
-        replies, why = [], f"could not be run: {error!r}"
-    runs = dict.fromkeys(key.coded, CheckRun(Reply(fault="was not run."), f"the notebook {why}."))
-    after, used = "", {name: set[str]() for name in answers}
-    for item, (reply, files) in zip(program, replies, strict=False):
-        for name in item.answers if isinstance(item, Task) else item.defines & answers:
-            used[name].update(files)
-        if isinstance(item, Task):
-            ran = {file for name in item.answers for file in used[name]}
-            runs[item] = CheckRun(reply, after, ran - solved[item].used if solved else ran)
-        elif reply.fault and "NotImplementedError" not in reply.fault:
-            after = f"{item.cell} {reply.fault}"
+        why = error if isinstance(error, TimeoutError) else f"could not be run: {error!r}"
+        return dict.fromkeys(key.coded, CheckRun(None, f"the notebook {why}.")) | runs
     return runs
 
 
-def _check_step(key: NotebookKey, task: Task) -> Step:
-    if task.kind == "function":
-        return task.answers, [case.inputs for case in key.cases[task]], True
-    return [test.source for test in task.cell.statements], [], True
+def _steps(key: NotebookKey, item: Statement | Task, answers: Set[str]) -> list[Step]:
+    if isinstance(item, Statement):
+        return [Step(item.source, watched=bool(item.defines & answers))]
+    if item.kind == "function":
+        return [Step(item.answers[0], [case.inputs for case in key.cases[item]])]
+    return [Step(test.source, follows=i > 0) for i, test in enumerate(item.cell.statements)]
 
 
-def _replies(steps: Sequence[Step], home: str) -> list[tuple[Reply, list[str]]]:
-    """If a step ends the process, a new one runs the notebook again, with that step as a fault."""
-    faults, deadline = [""] * len(steps), time.monotonic() + limits.NOTEBOOK_SECONDS
+def _joined(replies: Sequence[tuple[Reply, list[str]]]) -> tuple[Reply, set[str]]:
+    """The steps of one check as one. After a fault, the rest repeat it and have no results."""
+    results = [result for reply, _ in replies for result in reply.results]
+    last, _ = replies[-1]
+    return last._replace(results=results), {file for _, files in replies for file in files}
+
+
+def _replies(steps: list[Step], home: str) -> Iterator[tuple[Reply, list[str]]]:
+    """Each step's reply, with the files of somteach that it ran.
+
+    If a step ends the process, a new one runs the notebook again without that step.
+    """
+    given, deadline = 0, time.monotonic() + limits.NOTEBOOK_SECONDS
     while True:
-        orders = [(*step, fault) for step, fault in zip(steps, faults, strict=True)]
-        lines = _attempt(orders, home, deadline - time.monotonic()) if steps else []
+        lines = _attempt(steps, home, deadline - time.monotonic())
         replies = [json.loads(line) for line in lines if line.startswith("[")]
-        if len(replies) == len(steps) or time.monotonic() >= deadline:
-            return [(Reply(*reply), files) for reply, files in replies]
-        overran = f"ran for more than {limits.TASK_SECONDS:g} seconds."
-        faults[len(replies)] = overran if len(lines) > len(replies) else "ended Python."
+        yield from ((Reply(*reply), files) for reply, files in replies[given:])
+        done, given = len(replies), max(given, len(replies))
+        if time.monotonic() >= deadline:
+            raise TimeoutError(f"ran for more than {limits.NOTEBOOK_SECONDS} seconds")
+        if done < given or steps[done].fault:  # then no step of the notebook is to blame
+            raise ChildProcessError(f"{sys.executable} stopped by itself")
+        steps[done] = steps[done]._replace(fault=_why_it_ended(lines[done:]))
 
 
-def _attempt(orders: Sequence[tuple[Any, ...]], home: str, seconds: float) -> list[str]:
+def _why_it_ended(last_lines: Sequence[str]) -> str:
+    if OUT_OF_MEMORY in last_lines:
+        return OUT_OF_MEMORY
+    return f"ran for more than {limits.TASK_SECONDS:g} seconds." if last_lines else "ended Python."
+
+
+def _attempt(steps: Sequence[Step], home: str, seconds: float) -> list[str]:
     """The whole lines that the runner writes, in an empty folder under `home`."""
     folder = tempfile.mkdtemp(dir=home)
     (output := Path(f"{folder}.replies")).touch()
@@ -92,6 +107,7 @@ def _attempt(orders: Sequence[tuple[Any, ...]], home: str, seconds: float) -> li
     environment["MPLCONFIGDIR"] = home  # shared, so that matplotlib lists its fonts only once
     # The first entry is the grader's own folder, which may well hold the key.
     environment["PYTHONPATH"] = os.pathsep.join([str(runner.PACKAGE.parent), *sys.path[1:]])
+    orders = list(map(tuple, steps))  # unpickling a Step would import somteach
     bounds = limits.TASK_SECONDS, limits.TASK_MEMORY, limits.TASK_FILE_BYTES
     with subprocess.Popen(
         [sys.executable, "-P", "-X", "utf8", runner.__file__, output],

@@ -2,6 +2,7 @@
 
 import copy
 import json
+import sys
 
 import pytest
 from exercise_books import (
@@ -26,6 +27,7 @@ from exercise_books import (
 from somteach.classroom.marking.notebooks import paper_in
 from somteach.classroom.notebooks.key import load_key
 from somteach.core import limits
+from somteach.core.errors import InputError
 
 FULL = {"step": 4, "distances": 2, "winner": 1, "spread": 3, "why": 0}
 WITH_CONSTANT = "def squared_distances(x, w):\n    return [sum((x - row) ** P) for row in w]"
@@ -128,6 +130,79 @@ def test_own_tests_that_hang_are_waited_for_once(key, done, monkeypatch):
     (marks,) = marked(key, [done(spread="def spread(values):\n    while True: pass")])
     assert (marks.scores, marks.review) == (FULL | {"spread": 0}, ())
     assert marks.tasks["spread"].blocks[0].text == "spread ran for more than 4 seconds."
+
+
+@pytest.fixture
+def shared_tests(tmp_path):
+    """Marks an answer for f. The tests of g use values from before and after f's test."""
+
+    def hidden(tests):
+        return f"### BEGIN HIDDEN TESTS\n{tests}\n### END HIDDEN TESTS"
+
+    source = book(
+        START,
+        answer("f", "f = abs"),
+        graded("f", 1, hidden("before = np.ones(9)\nassert f(-1) == 1\nafter = 3")),
+        answer("g", "g = len"),
+        graded("g", 2, hidden("assert g(before) == 9 and g(np.ones(20_000_000))")),
+        graded("later", 4, hidden("assert g(range(after)) == 3")),
+    )
+    key = load_key(save(source, tmp_path / "own.ipynb"))
+    return lambda f: marked(key, [filled(json.loads(key.student_copy()), f=f, g="g = len")])[0]
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return 0",
+        "while True: pass",
+        "import os; os._exit(1)",
+        pytest.param(
+            "while True: kept.append(np.empty(1_000_000))",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="memory has no limit"),
+        ),
+    ],
+)
+def test_a_failed_test_costs_later_tasks_no_final_marks(shared_tests, monkeypatch, body):
+    monkeypatch.setattr(limits, "TASK_SECONDS", 3)
+    marks = shared_tests(f"kept = []\ndef f(n):\n    {body}")
+    assert marks.scores == {"f": 0, "g": 2, "later": 0}
+    (reason,) = marks.review
+    assert reason.startswith("later: its tests need a value from another task's tests")
+
+
+def test_each_test_has_its_own_time(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "TASK_SECONDS", 2)
+    source = book(answer("f", "import time\nf = time.sleep"), graded("f", 4, "f(0.7)\n" * 4))
+    assert marked(load_key(save(source, tmp_path / "own.ipynb")), []) == []
+
+
+def test_a_slow_answer_is_not_slowed_to_its_end_by_being_watched(shared_tests, monkeypatch):
+    monkeypatch.setattr(limits, "TASK_SECONDS", 3)
+    marks = shared_tests(
+        "import sys\ndef f(n):\n    while sys.gettrace():\n        (lambda: 0)()\n    return abs(n)"
+    )
+    assert (marks.score, marks.review) == (7, ())
+
+
+def test_what_a_notebook_displays_does_not_hide_its_functions(key, done):
+    quiet = cell("%config InteractiveShell.ast_node_interactivity = 'none'")
+    assert_all_final(key, [below(done(), "step", quiet)], FULL)
+
+
+def test_marks_are_kept_when_time_runs_out_in_a_second_run(key, done, monkeypatch, tmp_path):
+    monkeypatch.setattr(limits, "NOTEBOOK_SECONDS", 8)
+    seen = str(tmp_path / "seen")
+    slow = cell(f"import os, time\nif os.path.exists({seen!r}): time.sleep(60)\nos.mkdir({seen!r})")
+    (marks,) = marked(key, [below(below(done(), "step", slow), "winner", cell("os._exit(1)"))])
+    assert marks.scores == FULL | {"spread": 0}
+    assert marks.tasks["spread"].blocks[0].lead == "Not marked."
+
+
+def test_a_python_that_cannot_start_is_reported_at_once(key, monkeypatch):
+    monkeypatch.setattr(limits, "TASK_MEMORY", "no number")
+    with pytest.raises(InputError, match="could not be run"):
+        marked(key, [])
 
 
 def test_a_notebook_that_spoils_the_replies_goes_to_review_alone(key, done):
