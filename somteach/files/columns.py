@@ -100,7 +100,7 @@ class Column:
 
     def with_points(self) -> Array:
         """The cells as they were typed, but with a point for any decimal comma."""
-        if self.kind != "numbers" or self.decimal == "." or not self.text:
+        if self.kind != "numbers" or self.decimal != "," or not self.text:
             return self.cells
         cells = np.array([_with_point(cell, self.decimal) for cell in self.cells], TEXT)
         return np.where(np.isfinite(self.values), cells, self.cells)
@@ -122,6 +122,7 @@ def _marks_shown(text: str) -> set[str]:
     """The marks that prove to be decimal ones: `1,5` and `1.234.567` both prove a comma."""
     marks = set()
     for mark, other in _THOUSANDS.items():
+        # It ends a number that is not ambiguous, or the other mark stands twice between thousands.
         proof = rf"(?!{_EITHER})(?:[\d{other}]*[{mark}]\d+|\d+(?:[{other}]\d{{3}}){{2,}})"
         is_worth_a_search = mark in text or re.search(rf"[{other}]\d{{3}}[{other}]", text)
         if is_worth_a_search and re.search(rf"(?<![\d.,]){proof}(?![\d.,])", text):

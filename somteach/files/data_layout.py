@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from somteach.core import limits
-from somteach.core.errors import InputError, listed, quoted
+from somteach.core.errors import InputError, counted, listed, quoted
 from somteach.core.matrices import as_rows
 from somteach.files import tables
 from somteach.files.columns import TEXT, YES_OR_NO, Column, cell_value, is_missing, is_number
@@ -86,20 +86,15 @@ def _from_rows(
     limits.refuse_over(width * count, limits.MATRIX_NUMBERS, f"cells in {name}")
     skipped = [n for n in top if n < start and not (headings and top[n] is header_row)]
     numbers: list[int] = []
+    uneven: dict[int, int] = {}  # for a row that cannot be put under the headings, its length
 
     def samples() -> Iterator[Row]:
         for number, row in chain(body.items(), rest):
             if row == header_row or is_comment(row[0]):
                 skipped.append(number)
                 continue
-            is_uneven = not is_blank(row[width:]) or (delimiter == SPACES and len(row) < width)
-            if is_uneven and not _is_footnote(row[:width], first_rows[0]):
-                raise InputError(
-                    f"{name}, row {number} has {len(row)} cells, but the "
-                    f"{'header' if headings else 'first row'} has {width}. Give each column one "
-                    "cell, with NA for a missing value. If the numbers have decimal commas, part "
-                    "the cells with semicolons. If there is no header, give --header no."
-                )
+            if not is_blank(row[width:]) or (delimiter == SPACES and len(row) < width):
+                uneven[number] = len(row)
             numbers.append(number)
             yield row if len(row) == width else (row + [""] * width)[:width]
 
@@ -108,6 +103,13 @@ def _from_rows(
     cells = np.concatenate([np.strings.strip(np.array(batch, TEXT)) for batch in batches])
     while len(numbers) > 1 and _is_footnote(cells[len(numbers) - 1].tolist(), first_rows[0]):
         skipped.append(numbers.pop())
+    if uneven and (number := min(uneven)) <= numbers[-1]:  # a footnote may have any length
+        raise InputError(
+            f"{name}, row {number} has {counted(uneven[number], 'cell')}, but the "
+            f"{'header' if headings else 'first row'} has {width}. Give each column one "
+            "cell, with NA for a missing value. If the numbers have decimal commas, part "
+            "the cells with semicolons. If there is no header, give --header no."
+        )
     notes = [] if headings else ["No row of column names was found, so every row is a sample."]
     if skipped:
         notes.append(f"Skipped as titles, notes or totals: {rows_named(sorted(skipped))}.")

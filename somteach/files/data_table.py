@@ -22,13 +22,14 @@ Roles = dict[Column, str]  # a role is one of these four, or else why the column
 _USES = _FEATURE, _ENCODED, _LABEL, _ID = "the features", "categories", "the labels", "the ids"
 
 # A heading is matched by its words, in lowercase: "customer id" for CustomerID.
+_WORD_BREAK = re.compile(r"[\s_.-]+(?=.)|(?<=[a-z])(?=[A-Z][a-z]|ID$)")  # but not in FeNO
 _ID_NAME = re.compile(r"\bid$")
 # An id only if no two cells are alike: "customer no" is one, and "cylinder number" is not.
 _SERIAL_NAME = re.compile(
     r"^(name|row|rownames|index|sample|key|no\.|#|unnamed: 0)$| (no|nr|num|number|code|key|#)\.?$"
 )
 _DATE_NAME = re.compile(r"\b(date|datetime|timestamp|datum|dob)\b")
-_TIME_NAME = re.compile(r"\b(day|week|month|period|time|when|start|end|created|at|on)$")
+_TIME_NAME = re.compile(r"(?<!per )\b(day|week|month|period|time|when|start|end|created|at|on)$")
 _DAY = r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{6})?"  # 20240301
 _COUNTED_TIME = r"20\d\d[01]\d|[34]\d{4}(\.\d+)?|1\d{9}(\d{3})?"  # 202403, Excel's days, Unix time
 _MANY_ROWS = 8  # in fewer, a feature may go up in ones, and classes may all differ, by chance
@@ -82,9 +83,8 @@ def read_data(
     (('x1', 'x2'), (1, 2))
     """
     table = path if isinstance(path, DataTable) else data_table(path, header)
-    settle_decimal_marks(table.columns, table.delimiter, decimal)
     choices = {_LABEL: label, _ID: id, _FEATURE: keep, _ENCODED: encode, "as asked": drop}
-    roles = _roles(table, choices)
+    roles = _roles(table, choices, decimal)
     features = _having(roles, _FEATURE)
     for column in features:
         column.refuse_faults(lambda index: f"{table.name}, row {table.row(index)}")
@@ -110,7 +110,7 @@ def read_data(
     return replace(data.take(~empty), notes=(*data.notes, f"Left out, with no values: {rows}."))
 
 
-def _roles(table: DataTable, choices: dict[str, Any]) -> Roles:
+def _roles(table: DataTable, choices: dict[str, Any], decimal: str | None) -> Roles:
     """What each column is for: as the user chose, or else as it looks."""
     asked = Roles()
     for role, wanted in choices.items():
@@ -121,7 +121,10 @@ def _roles(table: DataTable, choices: dict[str, Any]) -> Roles:
                 raise InputError(f"{table.name}: {column} is asked for twice. Give it one use.")
     # An empty column with no heading is only a file's margin.
     used = [c for c in table.columns if c.heading or not table.rows or c.kind != "no values"]
-    roles = {column: asked.get(column) or _role_by_looks(column, used) for column in used} | asked
+    roles = {column: _role_by_name(column) for column in used} | asked
+    # An id or a class such as 1.2 is no number, and says nothing of the decimal mark.
+    settle_decimal_marks(_having(roles, _FEATURE), table.delimiter, decimal)
+    roles |= {c: _role_by_cells(c, used) for c in _having(roles, _FEATURE) if c not in asked}
     if not _having(roles, _FEATURE, _ENCODED):
         if not (counters := _having(roles, "counts the rows")):
             raise InputError(f"{table.name} has no column of numbers to use: {_reasons(roles)}")
@@ -155,21 +158,32 @@ def _named(table: DataTable, wanted: Choice) -> Column:
     raise InputError(f"{table.name} has no column {quoted(wanted)}. {advice}")
 
 
-def _role_by_looks(column: Column, columns: list[Column]) -> str:
-    words = re.sub(r"[\s_.-]+(?=.)|(?<=[a-z])(?=[A-Z])", " ", column.heading).lower()
+def _words(column: Column) -> str:
+    return _WORD_BREAK.sub(" ", column.heading.strip()).lower()
+
+
+def _role_by_name(column: Column) -> str:
+    """What can be told before any number is read."""
     if column.kind in ("no values", "dates"):
         return column.kind
-    if words in LABEL_NAMES:
+    if folded(column.heading) in LABEL_NAMES:
         return "classes"
+    if _ID_NAME.search(_words(column)):
+        return "ids"
+    return "dates" if column.kind == "numbers" and _DATE_NAME.search(_words(column)) else _FEATURE
+
+
+def _role_by_cells(column: Column, columns: list[Column]) -> str:
+    words = _words(column)
     is_whole = column.kind == "numbers" and (column.values == column.values.round()).all()
     is_index = column is columns[0] and not words and any(c.heading for c in columns)
     is_serial = (is_index or _SERIAL_NAME.search(words)) and (is_whole or column.kind == "text")
-    if _ID_NAME.search(words) or (is_serial and _is_distinct(column)):
+    if is_serial and _is_distinct(column):
         return "ids"
     if column.kind != "numbers":
         return "text" if column.kind == "text" else _FEATURE
     form = f"{_DAY}|{_COUNTED_TIME}" if _TIME_NAME.search(words) else _DAY
-    if _DATE_NAME.search(words) or _all_written_as(form, column):
+    if _all_written_as(form, column):
         return "dates"
     is_long = len(column.cells) >= _MANY_ROWS or words in ("no", "nr")
     is_counter = is_whole and is_long and (column.values[1:] == column.values[:-1] + 1).all()

@@ -7,6 +7,7 @@ from bisect import bisect
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
@@ -178,17 +179,25 @@ def _find_delimiter(text: str) -> str:
 
 
 def _csv_rows(lines: Iterator[str], name: str, delimiter: str, skip_spaces: bool) -> Iterator[Row]:
-    count = 0
+    """A typed `"Big" Al` is let pass, but not a stray quote that would swallow other rows."""
+    read = partial(csv.reader, delimiter=delimiter, skipinitialspace=skip_spaces)
+    count, lines_of_row = 0, list[str]()
+
+    def noted() -> Iterator[str]:
+        for line in lines:
+            lines_of_row.append(line)
+            yield line
+        lines_of_row.append("")  # only an open quote reads past the last line
+
     try:
-        for row in csv.reader(
-            lines, delimiter=delimiter, skipinitialspace=skip_spaces, strict=True
-        ):
-            yield row
+        for row in read(noted()):
+            yield row if len(lines_of_row) == 1 else next(read(lines_of_row, strict=True))
+            lines_of_row.clear()
             count += 1
     except csv.Error:
         raise InputError(
-            f'{name}, row {count + 1}: a quotation mark (") is never closed at the end of its '
-            "cell, or a cell is far too long. Put quotes around a whole cell, or remove them."
+            f'{name}, row {count + 1}: a quotation mark (") is never closed, or a cell is far too '
+            "long. Close the quotation or remove the mark."
         ) from None
 
 

@@ -15,10 +15,12 @@ from somteach.analysis.fit import fit
 from somteach.analysis.labels import classes_of
 from somteach.analysis.placement import place
 from somteach.analysis.summary import summary
+from somteach.core import limits
 from somteach.core.data import Data
 from somteach.core.errors import InputError, listed
 from somteach.core.matrices import empty_rows
 from somteach.core.numbers import Array, ordinal
+from somteach.core.settings import whole
 from somteach.explain import render
 from somteach.explain.blocks import Block, Text
 from somteach.files.data_layout import data_table
@@ -47,6 +49,8 @@ def map_table(
     `options` are those of `read_data` and `fit`.
     """
     folder = _empty_folder(table, out)
+    if clusters is not None:
+        whole("--clusters", clusters, 1, limits.UNITS)
     format, dpi = checked_format(format, dpi)
     typed = data_table(table, None if header is None else header == "yes")
     reading = {key: options.pop(key, None) for key in _READING_OPTIONS}
@@ -55,7 +59,11 @@ def map_table(
     blocks = summary(trace, clusters).blocks
     places, placed = _places(trace, clusters), place(trace, data)
 
-    own = [(c.name, c.with_points()) for c in typed.columns if c.heading or c.kind != "no values"]
+    own = [
+        (column.name, column.with_points() if column.name in data.features else column.cells)
+        for column in typed.columns
+        if column.heading or column.kind != "no values"
+    ]
     found = [(name, placed.of_winners(values, blank="")) for name, values in places]
     found += [("distance", _digits(placed.per_sample(placed.distances_to_winners()), 6))]
     row, *found = _renamed([("row", typed.rows), *found], {name.casefold() for name, _ in own})
@@ -81,7 +89,8 @@ def map_table(
 def _empty_folder(table: str | Path, out: str | Path | None) -> Path:
     """The folder asked for if nothing is in it, or the first free one named after the table."""
     if out is None:
-        names = (f"{Path(table).stem}-map{f'-{n}' if n > 1 else ''}" for n in count(1))
+        first = f"{Path(table).stem}-map"
+        names = chain([first], (f"{first}-{number}" for number in count(2)))
         return Path(next(name for name in names if not os.path.lexists(name)))
     folder = as_path(out)
     if os.path.lexists(folder) and (not folder.is_dir() or any(folder.glob("[!.]*"))):
@@ -128,5 +137,7 @@ def _renamed(columns: Columns, taken: set[str]) -> Iterator[tuple[str, Any]]:
 
 def _write(path: Path, columns: Columns, length: int) -> None:
     header, values = zip(*columns, strict=True)
-    rows = tqdm(zip(*values, strict=True), "Saving", length, False, delay=1, unit=" rows")
+    rows = tqdm(
+        zip(*values, strict=True), "Saving", total=length, leave=False, delay=1, unit=" rows"
+    )
     write_new(path, csv_bytes(chain([header], rows)))

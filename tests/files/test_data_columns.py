@@ -251,3 +251,27 @@ def test_an_ods_workbook_is_read(saved):
         "content.xml": f'<table:table table:name="A">{rows.getvalue()}</table:table>',
     }
     assert_birds(read_data(saved(zipped(book), "birds.ods")))
+
+
+@pytest.mark.parametrize(("name", "keys"), [("id", {}), ("class", {}), ("c", {"drop": "c"})])
+def test_a_column_that_is_no_feature_does_not_decide_the_decimal_mark(saved, name, keys):
+    with pytest.raises(st.InputError, match="could be"):
+        read_data(saved(f"{name};mass\n1.1;4,976\n1.2;3,100\n"), **keys)
+    data = read_data(saved(f"{name};mass;width\n1.1;4,976;0,5\n1.2;3,100;1\n"), **keys)
+    assert data.samples[:, 0].tolist() == [4.976, 3.1]
+
+
+@pytest.mark.parametrize(("name", "start"), [("FeNO", 0), ("income per month", 31_000)])
+def test_a_name_that_only_ends_like_an_id_or_a_time_is_a_feature(name, start):
+    assert read_data(with_first(name, np.add(start, SHUFFLED))).features[0] == name
+
+
+def test_a_frames_heading_may_have_a_stray_space():
+    assert read_data(with_first("Class ", SHUFFLED)).label_column == "Class "
+
+
+def test_only_a_last_row_of_totals_may_be_too_long(saved):
+    table = "name,a,b\nx,1,2\nmean,1,5,2,5\n"
+    assert len(read_data(saved(table))) == 1
+    with pytest.raises(st.InputError, match="row 3 has 5 cells"):
+        read_data(saved(f"{table}y,3,4\n"))

@@ -137,9 +137,15 @@ def test_a_space_may_come_before_a_quoted_cell():
     assert cells('id, name\n1, "Doe, Jane"') == [["id", "name"], ["1", "Doe, Jane"]]
 
 
-def test_an_unclosed_quote_does_not_swallow_the_rest():
+@pytest.mark.parametrize("rest", ["", "\n", "\n3,4\n", '\n3,4\n5,"6"\n'])
+def test_an_unclosed_quote_does_not_swallow_the_rest(rest):
     with pytest.raises(InputError, match=r"row 2.*never closed"):
-        cells('a,b\n1,"2\n3,4\n')
+        cells(f'a,b\n1,"2{rest}')
+
+
+def test_more_may_be_typed_after_a_closing_quote():
+    text = '"Fruit" of 2026\na,b\n"Big" Al,"1,5" \n"two\nlines",3\n'
+    assert cells(text) == [["Fruit of 2026"], ["a", "b"], ["Big Al", "1,5"], ["two\nlines", "3"]]
 
 
 def test_workbook_cells_read_as_they_are_seen():

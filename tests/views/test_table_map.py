@@ -67,14 +67,23 @@ def test_the_same_table_saved_in_other_ways_gives_the_same_map(no_pictures):
     assert read("fruit-map/units.csv") == read("german-map/units.csv") == read("book-map/units.csv")
 
 
-def test_rows_have_one_decimal_mark(no_pictures):
-    table = "id;a;b;c;note\n007;1,50;1.200;0,5;1,2 or so\n008;-2;1.234,5;n.a.;x.y\n"
+def test_features_get_decimal_points_and_all_else_stays_as_typed(no_pictures):
+    table = (
+        "id;a;b;zip;class;part no;note\n"
+        "1.200;1,50;1.200;114 550;1,2;7.000;1,2 or so\n"
+        "008;-2;1.234,5;n.a.;1,3;5.000;x.y\n"
+    )
     Path("german.csv").write_text(table)
-    assert main(["map", "german.csv", "--drop", "c", "--shape", "2"]) == 0
-    assert [list(row.values())[1:6] for row in read("german-map/rows.csv")] == [
-        ["007", "1.50", "1200", "0.5", "1,2 or so"],
-        ["008", "-2", "1234.5", "n.a.", "x.y"],
+    assert main(["map", "german.csv", "--drop", "zip", "--shape", "2"]) == 0
+    assert [list(row.values())[1:8] for row in read("german-map/rows.csv")] == [
+        ["1.200", "1.50", "1200", "114 550", "1,2", "7.000", "1,2 or so"],
+        ["008", "-2", "1234.5", "n.a.", "1,3", "5.000", "x.y"],
     ]
+
+
+def test_a_bad_count_of_clusters_is_refused_by_its_option(capsys):
+    assert main(["map", "fruit.csv", "--clusters", "0"]) != 0
+    assert "--clusters" in capsys.readouterr().err
 
 
 def test_earlier_results_are_never_overwritten(no_pictures, capsys):
