@@ -245,9 +245,8 @@ def unit_clusters(trace: Trace, count: int | None = None) -> Array:
     spreads = np.bincount(trace.clusters, placement.squared_errors(trace))[live] / sizes[live]
     most_similar = nearest(net, weights[live], weights)
     most_similar[live] = np.arange(len(live))
-    clusters = clustering.ward(net.scaled(weights[live]), sizes[live], spreads, counts)[
-        most_similar
-    ]
+    of_live = clustering.ward(net.scaled(weights[live]), sizes[live], spreads, counts)
+    clusters = of_live[most_similar]
     _, first_units = np.unique(clusters, return_index=True)
     return first_units.argsort().argsort()[clusters]
 
@@ -362,13 +361,21 @@ class Profile:
     def __repr__(self) -> str:
         lines = [f"{counted(len(self.members), 'sample')}. Where their means differ most:"]
         for i in np.argsort(-abs(self.differences), kind="stable")[:10]:
-            means = f"{_rough(self.means[i])} against {_rough(self.overall_means[i])}"
+            means = _side_by_side(self.means[i], self.overall_means[i])
             lines.append(f"  {self.differences[i]:+.2f} SD  {self.features[i]}: {means}")
         return "\n".join(lines) if len(self.members) else "No samples."
 
 
-def _rough(mean: float) -> str:
-    return f"{mean:,.0f}" if abs(mean) >= 100 else f"{mean:.3g}"
+def _side_by_side(mean: float, overall: float) -> str:
+    """Three digits or the whole number, and more if that would make different means look alike."""
+    for digits in range(3, 12):
+        first, second = (
+            f"{value:,.0f}" if abs(value) >= 10 ** (digits - 1) else f"{value:,.{digits}g}"
+            for value in (mean, overall)
+        )
+        if first != second or np.isclose(mean, overall, rtol=1e-9, atol=0):
+            break
+    return f"{first} against {second}"
 
 
 def profile(trace: Trace, unit: Any) -> Profile:

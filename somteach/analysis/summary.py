@@ -113,6 +113,8 @@ def _training(trace: Trace) -> Iterator[str]:
     if problem.takes("lattice") and problem.takes("radius"):
         name = "Gaussian" if problem.neighborhood == "gaussian" else f'"{problem.neighborhood}"'
         yield f"The neighborhood was {name}, and its radius {_course(trace.radii)}."
+    elif problem.takes("lattice") and not isinstance(problem.neighborhood, str):
+        yield f"The neighborhood was h = {listed(f'{h:g}' for h in problem.neighborhood)}."
     if is_online:
         yield f"The learning rate {_course(trace.rates)}."
 

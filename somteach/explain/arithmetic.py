@@ -13,6 +13,9 @@ from somteach.explain.blocks import Line
 EXACT_PLACES = 6  # a number that ends within this many decimals is written in full
 MOST_FEATURES = 8  # past this many, a vector or a sum shows only its start
 FEW = 4
+_SERIES = re.compile(r"\[(.+?)( [+−] |, )…\]")  # a term, and what joins it to the next
+# A negative number after a sign, or one that is squared or multiplied.
+_NEEDS_PARENTHESES = re.compile(r"(?<=[+−×/] )−[\d.]+|−[\d.]+(?=²| ×)")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -87,9 +90,9 @@ def filled_in(layout: str, operands: Mapping[str, Array]) -> str:
         more = [f"… ({count - len(terms):,} more)"] if count > len(terms) else []
         return joiner.join(terms + more) or "0"
 
-    layout = re.sub(r"\[(.+?)( [+−] |, )…\]", repeated, layout)
+    layout = _SERIES.sub(repeated, layout)
     text = layout.format_map({name: _texts(array) for name, array in operands.items()})
-    return re.sub(r"(?<=[+−×/] )−[\d.]+|−[\d.]+(?=²| ×)", r"(\g<0>)", text)
+    return _NEEDS_PARENTHESES.sub(r"(\g<0>)", text)
 
 
 def worked(

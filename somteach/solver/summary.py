@@ -35,9 +35,8 @@ def _clusters(trace: Trace, samples: Array) -> Table:
     problem, rows = trace.problem, []
     units = range(len(trace.weights) if len(trace.weights) <= MOST_COLUMNS else 0)
     for sample, (x, winner) in enumerate(zip(samples, trace.clusters, strict=False)):
-        scores = problem.step_values(sample, trace.state._asdict() | {"x": x})[
-            problem.stages[0].key
-        ]
+        values = problem.step_values(sample, trace.state._asdict() | {"x": x})
+        scores = values[problem.stages[0].key]
         cluster = "none" if winner == NO_WINNER else f"unit {ordinal(winner)}"
         if problem.unit_labels:
             cluster += f", class {problem.unit_labels[winner]}"

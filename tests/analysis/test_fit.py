@@ -207,3 +207,8 @@ def test_text_that_was_read_as_numbers_in_training_is_read_so_afterward():
 def test_a_column_of_names_is_too_many_categories():
     with pytest.raises(st.InputError, match="categories in column 'who'"):
         st.fit(pd.DataFrame({"who": [f"p{n}" for n in range(200)]}), encode="who")
+
+
+def test_a_table_of_h_is_stated():
+    trace = st.fit(st.datasets.square(40), (3, 3), neighborhood=[1, 0.5])
+    assert "neighborhood was h = 1 and 0.5." in " ".join(str(st.summary(trace)).split())

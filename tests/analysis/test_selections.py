@@ -64,3 +64,9 @@ def test_a_profile_prints_three_digits_or_the_whole_number():
     trace = frozen([[0, 0], [9, 9e4]], [[1 / 3, 0], [9, 98_765.4]])
     assert "x1: 0.333 against 4.67" in str(maps.profile(trace, 0))
     assert "x2: 98,765 against 49,383" in str(maps.profile(trace, 1))
+
+
+def test_a_profile_prints_different_means_differently():
+    trace = frozen([[7.401, 2001.1], [7.403, 2001.3]], [[7.401, 2001.1], [7.403, 2001.3]])
+    assert "x1: 7.401 against 7.402" in str(maps.profile(trace, 0))
+    assert "x2: 2,001.1 against 2,001.2" in str(maps.profile(trace, 0))

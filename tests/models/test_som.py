@@ -201,3 +201,8 @@ def test_each_phase_starts_its_own_schedule():
 def test_a_move_at_rate_zero_is_reported_as_wrong():
     problem = st.Problem(samples=[[1, 0]], weights=[[0.2, 0.6]], rate=0, decimals=2)
     assert not st.check(problem, {1: {"weights": [0.53, 0.31]}}).ok
+
+
+def test_a_zero_vectors_cosine_distance_is_not_written_as_a_division():
+    problem = st.Problem(samples=[[1, 2]], weights=[[0, 0], [1, 1]], distance="cosine", rate=0.5)
+    assert "d₁ = 1   ← a zero vector has no direction" in str(st.solve(problem))

@@ -164,7 +164,8 @@ def _weight_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
     layout = "{c} × {t} / ({c} − 1 + {ones})" if v.beta is None else "{t} / ({c} + {ones})"
 
     def evaluate(c: float, *_: Array) -> float:  # c is L or β, and all else is exact
-        return rule.bottom_up(v.w, v.new_t, unit, c, v.beta and c)[unit, feature]
+        L, beta = (c, None) if v.beta is None else (v.L, c)
+        return rule.bottom_up(v.w, v.new_t, unit, L, beta)[unit, feature]
 
     operands = {"c": v.beta or v.L, "t": t[feature], "ones": t.sum()}
     return [worked(name, layout, evaluate, v.problem.decimals, **operands)]

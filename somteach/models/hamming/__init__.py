@@ -87,7 +87,8 @@ def _score_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
     operands = {"n": np.array(len(v.x)), "w": v.w[unit], "x": v.x}
     layout = "({n} + [{w} × {x} + …]) / 2"
     middle = filled_in("({n} + {dot}) / 2", operands | {"dot": v.w[unit] @ v.x})
-    return [worked(symbol("y", unit), layout, evaluate, v.problem.decimals, "", middle, **operands)]
+    name, decimals = symbol("y", unit), v.problem.decimals
+    return [worked(name, layout, evaluate, decimals, note="", middle=middle, **operands)]
 
 
 def _complete(keys: Keys) -> Keys:

@@ -132,6 +132,8 @@ def _distance_lines(v: StepValues, unit: int, feature: int) -> list[Line]:
     known, distance = ~np.isnan(v.x), v.net.distance
     x, w, layout = v.x[known], v.w[unit, known], _LAYOUTS[distance.name]
     name = score_symbol(v.problem, unit)
+    if distance.name == "cosine" and not (x.any() and w.any()):
+        return [Line(name, ("= 1",), "a zero vector has no direction")]
 
     def measure(x: Array, w: Array, s: Array | float = 1.0) -> Array:
         return distance.measure(x / s, w / s, (x - w) / s)
