@@ -31,9 +31,9 @@ MEASURES = {
 
 
 def careful(count=10_000):
-    for seeds in (range(count), range(3 * count, 4 * count)):  # it was mended on the first
+    for seeds in (range(count), range(5 * count, 7 * count)):  # it was mended on those below 40,000
         faulted = [seed for seed in seeds if is_faulted(*careful_sheet(seed))]
-        print(f"Careful sheets faulted: {len(faulted)} of {count:,} {faulted}")
+        print(f"Careful sheets faulted: {len(faulted)} of {len(seeds):,} {faulted}")
 
 
 def mistakes():
