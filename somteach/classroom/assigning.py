@@ -44,7 +44,8 @@ def assign(source: PathLike, roster_file: PathLike, out: PathLike, secret: str =
     if roster.site == "moodle":
         Moodle(roster)  # a worksheet that cannot be filled in is better refused now
     if roster.site:
-        assignment = replace(assignment, gradebook=f"key/gradebook{Path(roster_file).suffix}")
+        suffix = ".csv" if roster.table.delimiter else ".xlsx"
+        assignment = replace(assignment, gradebook=f"key/gradebook{suffix}")
         output.write(assignment.gradebook, roster.source)
     if Path(source).suffix.lower() == ".ipynb":
         assignment = _hand_out_notebook(assignment, source, output)

@@ -1,5 +1,6 @@
 """Grading a class. Marks flow one way, from the submissions and OUT/marks/ to all else in OUT."""
 
+import os
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
@@ -32,13 +33,12 @@ _PLACES = {
     FOLDER: "the place for their marks files",
     "grades.csv": "everyone's marks, to read",
     "feedback": "a page for each student",
-    "feedback.zip": "the same feedback: upload this last",
 }
 
 
 def grade(
     source: PathLike,
-    submissions: PathLike | list[PathLike],
+    submissions: PathLike | Sequence[PathLike],
     out: PathLike,
     roster: PathLike | None = None,
     column: str = "",
@@ -47,7 +47,8 @@ def grade(
     """Grade the work for an assignment folder or a solution notebook. Gives what to tell the
     instructor. `roster` is a fresher one, and `column` names the assignment in Canvas's."""
     source, out = as_path(source), as_path(out)
-    places = list(map(as_path, submissions if isinstance(submissions, list) else [submissions]))
+    given = [submissions] if isinstance(submissions, str | os.PathLike) else submissions
+    places = list(map(as_path, given))
     output = _open_results(out, source, places)
     run = Grading(source, output, roster, column, run_code)
     with TemporaryDirectory() as scratch:
@@ -69,15 +70,15 @@ class Grading:
         run_code: bool,
     ) -> None:
         self.output, self.run_code = output, run_code
-        self.assignment, self.scheme = _open(source), read_scheme(source / FILE_NAME)
-        self.paper, self.state = (
-            self.assignment.paper,
-            load_state(output, self.assignment, run_code),
-        )
+        self.assignment = _open(source)
+        self.paper = self.assignment.paper
+        self.scheme = read_scheme(source / FILE_NAME)
+        self.state = load_state(output, self.assignment, run_code)
         self.roster = self._latest_roster(roster)
         self.book = self._gradebook(column)
         self.unmatched: list[Unmatched] = []
         self.notes: list[str] = []  # for the instructor
+        self.uploads: dict[str, str] = {}  # the files for the course site, and what each is
         if self.roster:  # it has the latest names and accounts, and a bare notebook's class
             latest = {student.id: student for student in self.roster.rows}
             students = [latest.get(s.id, s) for s in self.assignment.students or self.roster.rows]
@@ -116,10 +117,7 @@ class Grading:
             theirs = [state.tied_to_work(entry, submission) for entry in entries[student.id]]
             grade = Grade(student, state.take_in(student, submission), theirs, self.paper, out_of)
             grade.notice = state.notices.get(student.id, "")
-            is_late = any(
-                file.sender and "LATE_" in file.sender.prefix for file in submission.files
-            )
-            if is_late or (self.roster and self.roster.cell(student, "status").endswith(" late")):
+            if self._site_calls_late(student, submission):
                 grade.notice = f"The course site says that it was late. {grade.notice}".strip()
             grades.append(grade)
         return grades
@@ -128,10 +126,12 @@ class Grading:
         """The gradebook comes first, since a mark in it may send a grade to review."""
         output, title = self.output, self.paper.title
         if book := self.book:
-            upload, last = book.fill_in(grades, self.state), output.written.get(book.file_name, [])
+            upload = book.fill_in(grades, self.state)
             output.write(book.file_name, upload)
+            self.uploads[book.file_name] = "the marks: upload this"
             self.notes += book.notes
-            if self.state.is_another_upload(book.roster.source, upload, last):
+            last_written = output.written.get(book.file_name, [])
+            if self.state.is_another_upload(book.roster.source, upload, last_written):
                 self.notes.append(f"{book.file_name} has changed. {book.if_changed}")
         self.state.remember(grades, [str(place.resolve()) for place in places])
         output.write("grades.csv", grades_table(self.paper, grades))
@@ -141,7 +141,11 @@ class Grading:
         for grade in grades:
             output.write(f"feedback/{names[grade.student.id]}.html", feedback_page(title, grade))
         archive, left_out = feedback_zip(title, grades)
-        output.write("feedback.zip", archive)
+        if archive:
+            output.write("feedback.zip", archive)
+            self.uploads["feedback.zip"] = "the same feedback: upload this last"
+        else:
+            output.remove("feedback.zip")
         self.notes += left_out
         output.commit(asdict(self.state))
         (output.root / FOLDER).mkdir(exist_ok=True)
@@ -149,9 +153,9 @@ class Grading:
     def summary(self, grades: list[Grade]) -> Iterator[str]:
         counts = Counter(grade.status for grade in grades)
         tally = ", ".join(f"{counts[status]:,} {status}" for status in STATUSES if counts[status])
-        upload = {self.book.file_name: "the marks: upload this"} if self.book else {}
         yield f"{self.paper.title}: {tally}."
-        yield from [*listing(self.output.root, _PLACES | upload), *self.notes]
+        yield from listing(self.output.root, _PLACES | self.uploads)
+        yield from self.notes
         if waiting := [grade.student.id for grade in grades if grade.status == NEEDS_REVIEW]:
             yield (
                 f"To review: {listed(waiting, most=8)}. The report says why. Their marks are not "
@@ -171,6 +175,12 @@ class Grading:
             yield f"Nobody matches {counted(len(self.unmatched), 'file')}. The report has them all:"
         for each in self.unmatched[:_UNMATCHED_SHOWN]:
             yield f"  {each.file.path}  {each.advice}".rstrip()
+
+    def _site_calls_late(self, student: Student, submission: Submission) -> bool:
+        """Canvas says so in a file's name, and an English Moodle worksheet in its Status column."""
+        status = self.book.roster.cell(student, "status") if self.book else ""
+        senders = (file.sender for file in submission.files if file.sender)
+        return status.endswith(" late") or any("LATE_" in sender.prefix for sender in senders)
 
     def _latest_roster(self, given: PathLike | None) -> Roster | None:
         """The one given now, or else whichever came last: an earlier run's or the assignment's."""

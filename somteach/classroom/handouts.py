@@ -42,9 +42,11 @@ def handout_files(assignment: Assignment, variants: Variants) -> dict[str, bytes
         rows={id_: blank_rows(problem) for id_, problem in paper.problems.items()},
         how_to_fill={id_: layout_of(p).how_to_fill for id_, p in paper.problems.items()},
     )
-    files, stated, jobs = dict[str, bytes | str](), {}, []
+    files: dict[str, bytes | str] = {}
+    stated, jobs = {}, []
     for student in assignment.students:
-        theirs, name = {id_: variants[id_][student] for id_ in variants}, names[student.id]
+        name = names[student.id]
+        theirs = {id_: variants[id_][student] for id_ in variants}
         stated[student] = {id_: problem_blocks(p, whole=True) for id_, p in theirs.items()}
         question = page(papers={student: stated[student]}, exam=False)
         files[f"students/{name}/question.html"] = question
@@ -72,15 +74,17 @@ def _sheets_and_solution(
 
 def homework_page(assignment: Assignment, variants: Variants) -> str:
     """The page for all. Ids are in it only as salted hashes, and its order is not the roster's."""
-    students, salt, questions = assignment.students, assignment.code, []
+    students, salt = assignment.students, assignment.code
     codes = {student: assignment.digest(f"/{student.id}")[:12] for student in students}
-    for question in assignment.paper.questions:
-        form, own = None, {}  # the form that the variants share, and what each has of its own
-        for student, variant in variants.get(question.id, {}).items():
-            form = describe_form(variant)
-            own[codes[student]] = {key: form.pop(key) for key in ("question", "steps")}
-        asked = {"id": question.id, "points": question.points, "wording": prose_html(question.text)}
-        questions.append(asked | {"form": form, "variants": own})
+    questions = [
+        {
+            "id": question.id,
+            "points": question.points,
+            "wording": prose_html(question.text),
+            **_forms(variants.get(question.id, {}), codes),
+        }
+        for question in assignment.paper.questions
+    ]
     # Ids are typed in any case, but for those that letter case alone tells apart.
     ids = unique_index((id_.lower(), student) for student in students for id_ in student.ids)
     ids |= {student.id: student for student in students if student.id.lower() not in ids}
@@ -93,6 +97,15 @@ def homework_page(assignment: Assignment, variants: Variants) -> str:
         "questions": base64.b64encode(packed).decode(),
     }
     return app_page("homework", assignment.paper.title, data)
+
+
+def _forms(variants: dict[Student, Problem], codes: dict[Student, str]) -> dict[str, object]:
+    """The form that a problem's variants share, and what each has of its own, by code."""
+    shared, own = None, {}
+    for student, variant in variants.items():
+        shared = describe_form(variant)
+        own[codes[student]] = {key: shared.pop(key) for key in ("question", "steps")}
+    return {"form": shared, "variants": own}
 
 
 def _hashed(id_: str, salt: str) -> str:

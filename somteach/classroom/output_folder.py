@@ -30,10 +30,15 @@ class OutputFolder:
         self._pending: dict[str, bytes] = {}
 
     def write(self, name: str, content: bytes | str) -> None:
-        """Queue a file, if it is missing or we have something new for it. Empty, it is removed."""
+        """Queue a file, if it is missing or we have something new to put in it."""
         data = content.encode() if isinstance(content, str) else content
         if self.written.get(name) != [fingerprint(data)] or not (self.root / name).exists():
             self._pending[name] = data
+
+    def remove(self, name: str) -> None:
+        """Queue the removal of a file, if we once wrote it."""
+        if name in self.written:
+            self._pending[name] = b""
 
     def refuse_edits(self, names: Iterable[str]) -> None:
         """Stop if a person has changed any of these files."""
@@ -74,9 +79,10 @@ def read_record(path: Path) -> dict[str, Any]:
     """What an OutputFolder was asked to remember, and its `format`."""
     try:
         record = dict(json.loads(read_text(path)))
-    except (ValueError, TypeError) as error:
+        version = record["format"]
+    except (ValueError, KeyError, TypeError) as error:
         raise damaged(path) from error
-    refuse_newer(record.get("format"), FORMAT, str(path))
+    refuse_newer(version, FORMAT, str(path))
     return record
 
 

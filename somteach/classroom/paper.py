@@ -22,6 +22,10 @@ USUAL_DECIMALS = 2  # asked for where a problem sets none
 ONLY_QUESTION, ONLY_POINTS = "sheet", 100.0
 # In a marks file, these stand where a question's id would.
 TOTAL, LATE = "total", "late"
+_CODE_OR_PICTURE = re.compile(
+    r"(?P<code>`+)[\s\S]+?(?P=code)"  # in which a link is only text
+    r'|(?P<label>!\[[^\]]*\])\((?!data:)(?P<file>[^)]+?)(?: "[^"]*")?\)'
+)
 
 
 @dataclass(frozen=True)
@@ -124,12 +128,17 @@ def _with_pictures(markdown: str, folder: Path) -> str:
     """The text with its pictures inside it, since a page is handed out with no file beside it."""
 
     def embedded(link: re.Match[str]) -> str:
-        if not (kind := re.fullmatch(r"[^:]*\.(png|jpe?g|gif)", link[2].lower())):
-            raise InputError(f"The picture {quoted(link[2])} must be a PNG, JPEG or GIF file.")
-        data = base64.b64encode(read_bytes(folder / link[2], limits.PICTURE_BYTES)).decode()
-        return f"{link[1]}(data:image/{kind[1].replace('jpg', 'jpeg')};base64,{data})"
+        if link["code"]:
+            return link[0]
+        file = link["file"]
+        if not (kind := re.fullmatch(r"[^:]*\.(png|jpe?g|gif)", file.lower())):
+            raise InputError(
+                f"The picture {quoted(file)} must be a PNG, JPEG or GIF file beside the paper."
+            )
+        data = base64.b64encode(read_bytes(folder / file, limits.PICTURE_BYTES)).decode()
+        return f"{link['label']}(data:image/{kind[1].replace('jpg', 'jpeg')};base64,{data})"
 
-    return re.sub(r"(!\[[^\]]*\])\((?!data:)([^)]+)\)", embedded, markdown)
+    return _CODE_OR_PICTURE.sub(embedded, markdown)
 
 
 def _to_work_by_hand(problem: Problem) -> Problem:

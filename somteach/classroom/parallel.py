@@ -4,10 +4,13 @@ import os
 import signal
 from collections.abc import Callable, Collection
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from itertools import starmap
 from typing import Any, TypeVar
 
-FEWEST_JOBS = 60  # that repay starting the processes
+from somteach.core.errors import InputError
+
+FEWEST_JOBS = 150  # that repay starting the processes, which is slow on macOS and Windows
 MOST_PROCESSES = 8
 JOBS_AT_A_TIME = 20  # for each process
 Result = TypeVar("Result")
@@ -21,4 +24,11 @@ def in_parallel(function: Callable[..., Result], jobs: Collection[tuple[Any, ...
     # Ctrl-C is for this process alone. Unlike a Pool, an executor notices when a worker is killed.
     ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     with ProcessPoolExecutor(processes, initializer=signal.signal, initargs=ignore_ctrl_c) as pool:
-        return list(pool.map(function, *zip(*jobs, strict=True), chunksize=JOBS_AT_A_TIME))
+        columns = zip(*jobs, strict=True)  # `map` takes a sequence for each argument
+        try:
+            return list(pool.map(function, *columns, chunksize=JOBS_AT_A_TIME))
+        except BrokenProcessPool as error:
+            raise InputError(
+                "A process that shared the work was stopped, perhaps for lack of memory. Nothing "
+                "was changed. Close other programs, and run the command again."
+            ) from error

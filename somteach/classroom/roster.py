@@ -76,13 +76,14 @@ class Roster:
         for student in self.rows:
             keys = (student.account, *student.aliases) if student.account else ()
             if old := next(filter(None, map(known.get, (*keys, student.id))), None):
-                ids = dict.fromkeys((*old.ids, *student.ids))
+                _, *aliases = dict.fromkeys((*old.ids, *student.ids))
                 name, account = student.name or old.name, student.account or old.account
-                student = Student(old.id, name, account, tuple(ids)[1:])
+                student = Student(old.id, name, account, tuple(aliases))
             elif twin := twins.get((without_zeros(student.id), student.name)):
                 raise InputError(
                     f"{self.table.name} has {student}, who looks like {twin} of this assignment. "
-                    "A spreadsheet may have dropped the zeros: write the id as it was before."
+                    "A spreadsheet may have dropped the zeros, or the capitals may differ: "
+                    "write the id as it was before."
                 )
             if students.setdefault(student.id, student) is not student:
                 raise InputError(
@@ -183,7 +184,10 @@ def _student(site: str, row: list[str], columns: dict[str, int], where: str) -> 
         account, ids = f"canvas:{own_id}", [*ids, cells["sis"]]
     if site == "moodle":
         if not (number := re.search(r"\d+$", cells["participant"])):
-            raise InputError(f"{where} has no participant number. Download the worksheet again.")
+            raise InputError(
+                f"{where}: {quoted(cells['participant'])} has no participant number. "
+                "Download the grading worksheet again."
+            )
         account, ids = f"moodle:{number[0]}", ids if any(ids) else [number[0]]
     elif not (own_id if "id" in columns else any(ids)):
         who = quoted(name or clean_text(" ".join(row)))

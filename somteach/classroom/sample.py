@@ -4,8 +4,8 @@ python -m somteach.classroom.sample roster roster.csv
 python -m somteach.classroom.sample work homework returned
 """
 
+import argparse
 import io
-import sys
 from pathlib import Path
 
 from PIL import Image, ImageDraw
@@ -81,14 +81,22 @@ def _photo(rows: list[list[Cell]]) -> bytes:
     return saved.getvalue()
 
 
-if __name__ == "__main__":
+def main() -> None:
+    parser = argparse.ArgumentParser(description="A made-up class to rehearse on.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("roster", help="write a roster").add_argument("file", type=Path)
+    work = commands.add_parser("work", help="write what an assignment's class might hand in")
+    work.add_argument("assignment", type=Path)
+    work.add_argument("out", type=Path)
+    args = parser.parse_args()
     try:
-        match sys.argv[1:]:
-            case ["roster", file]:
-                write_roster(Path(file))
-            case ["work", folder, out]:
-                write_work(Path(folder), Path(out))
-            case _:
-                sys.exit(__doc__)
+        if args.command == "roster":
+            write_roster(args.file)
+        else:
+            write_work(args.assignment, args.out)
     except InputError as error:
-        sys.exit(f"somteach: {error}")
+        parser.exit(2, f"somteach: {error}\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -146,3 +146,10 @@ def test_versions_cannot_be_foreseen_and_nothing_is_written_over(tmp_path, capsy
     assert "version-3.tex already exists" in capsys.readouterr().err
     assert (tmp_path / "version-3.tex").read_text() == "mine"
     assert not (tmp_path / "version-4.tex").exists()
+
+
+def test_a_refused_exam_leaves_the_folder_as_it_was(tmp_path, capsys):
+    (tmp_path / "version-2.html").write_text("mine")
+    assert exam("fausett", tmp_path) == 2
+    assert "Choose another folder" in capsys.readouterr().err
+    assert [path.name for path in tmp_path.iterdir()] == ["version-2.html"]

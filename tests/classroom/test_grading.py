@@ -428,3 +428,65 @@ def test_the_handouts_sent_back_beside_a_sheet_need_no_review(course):
     shutil.copytree(course.hw / "students/s01", course.returned / "s01")
     course.hand_in({"s01/sheet.csv": text_of(with_slip(course.rows("s01")))})
     assert marks(course.grade())["s01"] == ONE_CELL_OFF
+
+
+def test_a_group_is_noticed_beside_the_student_who_has_its_number(tmp_path):
+    course = Course(tmp_path, moodle_worksheet(1))
+    folders = (f"{name}_9001_assignsubmission_file" for name in ("A team", "Student 01"))
+    row = course.grade_zip({f"{each}/sheet.csv": course.sheet("s01") for each in folders})["s01"]
+    assert row["status"] == "needs_review"
+    assert "from A team, which may be a group" in row["reason"]
+
+
+def test_canvas_number_without_a_name_is_not_taken_for_a_students_id(tmp_path):
+    """Canvas leaves nothing of a name that has no Latin letters."""
+    course = Course(tmp_path, "id\n501\n502\n")
+    assert marks(course.grade_zip({"_501_77_sheet.csv": course.sheet("501")}))["501"] == NONE
+    assert "Nobody matches 1 file" in course.said
+
+
+def test_feedback_does_not_go_to_a_sender_without_a_name(tmp_path):
+    course = Course(tmp_path, "id\ns01\ns02\n")
+    course.grade_zip({"_501_77_s01.csv": course.sheet("s01")})
+    assert not (course.out / "feedback.zip").exists()
+
+
+def test_clutter_does_not_count_toward_the_files_in_a_students_zip(course, monkeypatch):
+    monkeypatch.setattr(limits, "SUBMISSION_FILES", 3)
+    clutter = {f".git/objects/{n}": "x" for n in range(5)}
+    course.hand_in({"s01.zip": zipped({"sheet.csv": course.sheet("s01"), **clutter})})
+    assert marks(course.grade())["s01"] == FULL
+
+
+def test_the_instructors_own_feedback_zip_is_left_alone(course):
+    course.hand_in({"s01.csv": course.sheet("s01")})
+    course.grade()
+    (course.out / "feedback.zip").write_bytes(b"mine")
+    course.grade()
+    assert (course.out / "feedback.zip").read_bytes() == b"mine"
+    assert "feedback.zip" not in course.said
+
+
+def test_a_plain_rosters_status_does_not_make_work_late(course):
+    course.hand_in({"s01.csv": course.sheet("s01")})
+    (course.folder / "new.csv").write_text("id,name,status\ns01,Student 01,enrolled late\n")
+    assert not course.grade(roster=course.folder / "new.csv")["s01"]["reason"]
+
+
+def test_canvas_points_are_found_however_their_label_is_written(tmp_path):
+    course = Course(tmp_path, canvas_gradebook(1).replace("Points Possible", "Points possible"))
+    course.hand_in({"501.csv": course.sheet("501")})
+    assert marks(course.grade(column="Maps"))["501"] == ("graded", "20")
+
+
+def test_batches_may_be_given_as_a_tuple(course):
+    course.hand_in({"first/s01.csv": course.sheet("s01"), "late/s02.csv": course.sheet("s02")})
+    grades = course.grade((course.returned / "first", course.returned / "late"))
+    assert list(marks(grades).values()) == [FULL, FULL, NONE]
+
+
+def test_an_earlier_batch_that_is_gone_is_not_asked_for_by_name(course):
+    course.grade_zip({"s01.csv": course.sheet("s01")})
+    (course.folder / "all.zip").unlink()
+    with pytest.raises(st.InputError, match="Give the earlier files as well"):
+        course.grade()

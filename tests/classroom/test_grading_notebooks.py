@@ -170,3 +170,12 @@ def test_without_a_roster_a_student_is_dropped_only_on_request(course, tmp_path)
         course.grade()
     course.enter("bo,total,missing")
     assert marks(course.grade())["bo"] == ("missing", "")
+
+
+def test_a_folder_named_with_a_space_does_not_stop_a_class_without_a_roster(course):
+    (course.folder / "all.zip").write_bytes(
+        zipped({" /ann.ipynb": course.right, "bo.ipynb": course.right})
+    )
+    solution_file, work = course.folder / "solutions/set.ipynb", course.folder / "all.zip"
+    assert main(["grade", str(solution_file), str(work), "--out", str(course.out)]) == 0
+    assert len(table(course.out / "grades.csv")) == 2

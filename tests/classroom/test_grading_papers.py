@@ -4,7 +4,10 @@ import base64
 import gzip
 import io
 import json
+import multiprocessing
+import os
 import re
+from functools import partial
 
 import pytest
 from PIL import Image
@@ -52,7 +55,10 @@ def test_each_question_has_its_own_variants(course):
     }
 
 
-def test_several_processes_give_the_same_files_as_one(tmp_path, monkeypatch):
+@pytest.mark.parametrize("start", [None, "spawn"])  # macOS and Windows spawn
+def test_several_processes_give_the_same_files_as_one(tmp_path, monkeypatch, start):
+    pool = partial(parallel.ProcessPoolExecutor, mp_context=multiprocessing.get_context(start))
+    monkeypatch.setattr(parallel, "ProcessPoolExecutor", pool)
     found = []
     for name, fewest in [("one", 1000), ("several", 1)]:
         monkeypatch.setattr(parallel, "FEWEST_JOBS", fewest)
@@ -64,7 +70,12 @@ def test_several_processes_give_the_same_files_as_one(tmp_path, monkeypatch):
     assert found[0] == found[1]
 
 
-@pytest.mark.parametrize("text", ["{", '{"format": 2}'])
+def test_a_process_that_dies_is_reported_plainly():
+    with pytest.raises(st.InputError, match="was stopped, perhaps for lack of memory"):
+        parallel.in_parallel(os._exit, [(1,)] * parallel.FEWEST_JOBS)
+
+
+@pytest.mark.parametrize("text", ["{", "{}", '{"format": 2}'])
 def test_a_damaged_record_of_the_assignment_is_named(course, text):
     (course.hw / "key/assignment.json").write_text(text)
     with pytest.raises(st.InputError, match=r"assignment\.json is damaged"):

@@ -29,3 +29,9 @@ def test_the_guide_can_be_followed_verbatim(tmp_path):
         assert (tmp_path / path).exists()
     scores = [row["score"] for row in table(tmp_path / "results/grades.csv").values()]
     assert scores[:7] == ["10", "5.79", "6.79", "10", "6", "EX", "0"]
+
+
+def test_the_sample_class_gives_help_and_writes_no_file_of_that_name(tmp_path):
+    command = [sys.executable, "-m", "somteach.classroom.sample", "roster", "--help"]
+    assert subprocess.run(command, cwd=tmp_path, capture_output=True).stdout.startswith(b"usage")
+    assert not list(tmp_path.iterdir())

@@ -69,3 +69,11 @@ def test_a_problem_is_a_paper_of_one_question(tmp_path):
 def test_a_slip_in_a_paper_is_named(tmp_path, old, new, message):
     with pytest.raises(InputError, match=message):
         read_paper(saved(tmp_path, PAPER.replace(old, new)))
+
+
+def test_a_picture_may_have_a_title_and_a_link_in_code_stays_text(tmp_path):
+    (tmp_path / "map.png").write_bytes(b"abc")
+    text = 'Type `![a](b.svg)` to get ![a](map.png "A map")'
+    path = saved(tmp_path, f"[[question]]\nid = 'a'\npoints = 1\ntext = '{text}'")
+    (question,) = read_paper(path).questions
+    assert question.text == "Type `![a](b.svg)` to get ![a](data:image/png;base64,YWJj)"

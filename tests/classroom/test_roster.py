@@ -120,7 +120,7 @@ def test_the_canvas_column_is_found_by_name(read, titles, column, chosen, out_of
 def test_the_only_empty_canvas_column_is_suggested_and_not_filled(read):
     book = Canvas(read(canvas_gradebook(2).replace("4.00,,,", "4.00,9,,")), ["Other"])
     assert (book.title, book.out_of) == ("Other", None)
-    assert "--column: 'Quiz (71)', 'Maps (72)' or 'Essay (73)'" in book.notes[0]
+    assert "If they belong in 'Essay'," in book.notes[0]
 
 
 def test_an_unknown_canvas_column_lists_the_choices(read):

@@ -1,5 +1,6 @@
 """What an instructor keeps must open in every later release. Never remake these samples."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -81,3 +82,18 @@ def test_a_stored_assignment_takes_a_late_student():
 def test_a_stored_exercise_is_graded():
     grade("exercise-1/set.ipynb", "exercise-1/returned", "out")
     assert marks(table("out/grades.csv")) == {"s01": ("graded", "4")}
+
+
+@pytest.mark.parametrize("is_stale", [False, True])
+def test_a_record_that_names_only_its_last_worksheet_keeps_its_reminder(is_stale):
+    def regrade(worksheet):
+        Path("sheet.csv").write_text(worksheet, encoding="utf-8")
+        return "".join(grade("assignment-1", "assignment-1/returned", "out", "sheet.csv"))
+
+    regrade(moodle_worksheet(3))
+    record = json.loads(Path("out/.somteach.json").read_text())
+    (download,) = record.pop("made_from")
+    record |= {"download": download, "download_is_stale": is_stale}
+    for worksheet, is_reminded in [(moodle_worksheet(3), is_stale), (moodle_worksheet(4), False)]:
+        Path("out/.somteach.json").write_text(json.dumps(record))
+        assert ("fresh grading worksheet" in regrade(worksheet)) == is_reminded

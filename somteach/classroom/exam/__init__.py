@@ -52,7 +52,8 @@ def write_exam(
     versions = whole("--versions", versions, high=limits.VERSIONS)
     # With a usual seed, a student could draw an example's versions before the exam.
     seed = secrets.randbelow(10**12) if seed is None else whole("--seed", seed, low=0)
-    files, documents, taken = {}, {}, {id_: set[bytes]() for id_ in paper.problems}
+    files, documents = {}, {}
+    taken = {id_: set[bytes]() for id_ in paper.problems}
     for version in range(1, versions + 1):
         name, variants = f"version-{version}", {}
         for id_, template in paper.problems.items():
@@ -75,11 +76,14 @@ def write_exam(
 
 def _write_all(folder: Path, files: dict[str, str]) -> None:
     """Nothing is written if anything is in the way, so a folder never mixes two exams."""
+    for name, text in files.items():
+        path = folder / name
+        if path.exists() and not (path.is_file() and path.read_bytes() == text.encode()):
+            raise InputError(f"{path} already exists and was kept. Choose another folder.")
     if not (folder / "key").is_dir():
         make_private_folder(folder / "key")
-    # write_new refuses a file that differs, so those that are there go first.
-    for name in sorted(files, key=lambda name: not (folder / name).exists()):
-        write_new(folder / name, files[name])
+    for name, text in files.items():
+        write_new(folder / name, text)
 
 
 def _exam_paper(paper: Paper, version: int, variants: dict[str, Problem], rule: bool) -> Document:

@@ -1,7 +1,6 @@
 """What came back for a paper: sheets to check against each student's own variant, and writing."""
 
 import re
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -45,10 +44,9 @@ class PaperMarker:
     """Marks all that a program can of an assignment's paper."""
 
     def __init__(self, assignment: Assignment, scheme: Scheme) -> None:
-        self._assignment, self._scheme, self._owners = assignment, scheme, StudentIndex(assignment)
-        self._right_figures = {
-            id_: _right_figures(assignment, id_) for id_ in assignment.paper.problems
-        }
+        self._assignment, self._scheme = assignment, scheme
+        self._owners = StudentIndex(assignment)
+        self._right_figures = _right_figures(assignment)
 
     def mark_class(self, files: Mapping[Student, Sequence[File]]) -> dict[Student, Submission]:
         return dict(zip(files, in_parallel(self._submission, files.items()), strict=True))
@@ -63,7 +61,7 @@ class PaperMarker:
                 sheets = [self._sheet(student, question.id, answer) for answer in found]
                 works[question.id] = best_of(sheets, _SHEETS)
             else:
-                doubts = {self._wrong_id(student, a.carried) for a in found if a.typed} - {""}
+                doubts = {self._wrong_id(student, a.carried) for a in found} - {""}
                 works[question.id] = replace(_written(found), reasons=tuple(sorted(doubts)))
         return Submission(files, works, "".join(works[id_].fingerprint for id_ in sorted(works)))
 
@@ -103,7 +101,8 @@ class PaperMarker:
         # Whole numbers, such as winners and an h of 1, are the same in many variants.
         figures = report.sheet.figures
         telling = {p: f.value for p, f in figures.items() if f.value % 1 > 0 and p.column != "h"}
-        slack, fits = 2.5 * 10.0 ** -(report.problem.decimals or 2), np.zeros(len(students))
+        slack = 2.5 * 10.0 ** -(report.problem.decimals or 2)
+        fits = np.zeros(len(students))
         for place in telling.keys() & right.keys():
             fits += abs(right[place] - telling[place]) <= slack
         lead = fits.max() - fits[students.index(student)]
@@ -113,18 +112,21 @@ class PaperMarker:
         return f"The figures fit the variant of {other}; files may have been mixed up."
 
 
-def _right_figures(assignment: Assignment, question: str) -> dict[Place, Array]:
-    """For each place on a question's sheet, every student's right figure."""
-    jobs = [(assignment, student, question) for student in assignment.students]
-    figures: dict[Place, Array] = defaultdict(lambda: np.full(len(jobs), np.nan))
-    for index, due in enumerate(in_parallel(_due_from, jobs)):
-        for place, value in due.items():
-            figures[place][index] = value
-    return dict(figures)
+def _right_figures(assignment: Assignment) -> dict[str, dict[Place, Array]]:
+    """For each problem, and each place on its sheet, every student's right figure."""
+    students = assignment.students
+    figures: dict[str, dict[Place, Array]] = {id_: {} for id_ in assignment.paper.problems}
+    for index, theirs in enumerate(in_parallel(_due_from, [(assignment, s) for s in students])):
+        for question, due in theirs.items():
+            for place, value in due.items():
+                if place not in figures[question]:
+                    figures[question][place] = np.full(len(students), np.nan)
+                figures[question][place][index] = value
+    return figures
 
 
-def _due_from(assignment: Assignment, student: Student, question: str) -> dict[Place, float]:
-    return due_figures(assignment.variant(student, question))
+def _due_from(assignment: Assignment, student: Student) -> dict[str, dict[Place, float]]:
+    return {id_: due_figures(assignment.variant(student, id_)) for id_ in assignment.paper.problems}
 
 
 def _read(answer: Answer, problem: Problem) -> Sheet:
@@ -144,7 +146,8 @@ def _read(answer: Answer, problem: Problem) -> Sheet:
 
 def _scored(report: Report, scheme: Scheme) -> Work:
     """A checked sheet's marks, with a line of feedback on how they add up."""
-    sheet, cells, reasons = report.sheet, report.cells, []
+    sheet, cells = report.sheet, report.cells
+    reasons = []
     if faults := {place: figure.fault for place, figure in sheet.figures.items() if figure.fault}:
         place, fault = next(iter(faults.items()))
         reasons.append(f"It has {counted(len(faults), 'unreadable cell')}. At {place}: {fault}")
@@ -154,7 +157,8 @@ def _scored(report: Report, scheme: Scheme) -> Work:
     # What the checker says besides those is that work was skipped, which no scheme forgives.
     skipped = [reason for reason in report.review if not reason.endswith(tuple(faults.values()))]
     earned, possible = scheme.tally(cells, forgiving=not skipped)
-    share, reasons = sum(earned.values()) / sum(possible.values()), reasons + skipped
+    share = sum(earned.values()) / sum(possible.values())
+    reasons += skipped
     if not share and not reasons:
         reasons.append("Nothing on the sheet earns a mark.")
 

@@ -69,8 +69,10 @@ class Scheme:
 
 def read_scheme(path: Path) -> Scheme:
     """The scheme in a file, or the default one if there is none."""
+    if not path.is_file():
+        return Scheme()
     given: dict[str, Any] = {}
-    for key, value in parse_toml(read_text(path), str(path)).items() if path.is_file() else ():
+    for key, value in parse_toml(read_text(path), str(path)).items():
         # A key counts inside [marks] or not: a line that is added at the file's end lands inside.
         given |= value if key.casefold() == "marks" and isinstance(value, dict) else {key: value}
     try:

@@ -18,6 +18,7 @@ from somteach.files.writing import csv_bytes, xlsx_bytes
 # The checkers write for a student who can try again.
 _FINAL_LEADS = {"Correct so far.": "Unfinished.", "Not yet.": "Not right.", "To do.": "Not done."}
 _TRY_AGAIN = re.compile(r" Mend what is above, then check again\.|: fill that in to find out")
+_NOT_FROM_THE_SITE = "their work was not in the site's zip"
 
 
 def feedback_page(title: str, grade: Grade) -> str:
@@ -104,17 +105,13 @@ def feedback_zip(title: str, grades: Sequence[Grade]) -> tuple[bytes, list[str]]
         return b"", []
     for grade in (g for g in grades if g.submission.files and g.status != NEEDS_REVIEW):
         senders = [file.sender for file in grade.submission.files if file.sender]
-        obstacles = [_obstacle(sender, grade.student) for sender in senders]
-        if all(obstacles):
-            reason = obstacles[-1] if senders else "their work was not in the site's zip"
-            left_out.setdefault(reason, []).append(grade.student.id)
-        elif (sender := senders[obstacles.index("")]).site == "moodle":
-            # Moodle splits the name at underscores. Before 4.1 the folder ends in one.
-            folder = f"{sender.name.replace('_', ' ')}_{sender.number}_assignsubmission_file"
-            folder += "_" if sender.prefix.endswith("_") else ""
-            files[f"{folder}/feedback.html"] = feedback_page(title, grade)
+        sender = next((each for each in senders if not _obstacle(each, grade.student)), None)
+        if sender:  # one file of theirs that can carry it is enough
+            name, content = _zip_entry(title, grade, sender)
+            files[name] = content
         else:
-            files[f"{sender.prefix}feedback{sender.suffix}"] = _WRITERS[sender.suffix](title, grade)
+            reason = _obstacle(senders[-1], grade.student) if senders else _NOT_FROM_THE_SITE
+            left_out.setdefault(reason, []).append(grade.student.id)
     notes = [
         f"No feedback in the zip for {listed(ids, most=len(ids))}: {reason}. Send them their page."
         for reason, ids in left_out.items()
@@ -122,9 +119,19 @@ def feedback_zip(title: str, grades: Sequence[Grade]) -> tuple[bytes, list[str]]
     return zip_bytes(files) if files else b"", notes
 
 
+def _zip_entry(title: str, grade: Grade, sender: Sender) -> tuple[str, bytes | str]:
+    """The name under which the site takes a file back to a sender, and the file."""
+    if sender.site == "canvas":
+        return f"{sender.prefix}feedback{sender.suffix}", _WRITERS[sender.suffix](title, grade)
+    # Moodle splits the name at underscores. Before 4.1 the folder ends in one.
+    folder = f"{sender.name.replace('_', ' ')}_{sender.number}_assignsubmission_file"
+    folder += "_" if sender.prefix.endswith("_") else ""
+    return f"{folder}/feedback.html", feedback_page(title, grade)
+
+
 def _obstacle(sender: Sender, student: Student) -> str:
     """Why the student's feedback cannot go back to this sender, or ""."""
-    if sender.account != student.account and not sender.may_be_named(student.name):
+    if not sender.may_be(student):
         return "their work came under another name"
     if sender.site == "canvas" and not sender.prefix.endswith("_"):
         return "Canvas takes none for a typed answer or a link"

@@ -56,7 +56,8 @@ class Gradebook:
             student, ours = grade.student, state.uploaded.get(grade.student.id, [])
             scale = (self.out_of or grade.out_of) / grade.out_of
             mark = grade.score if isinstance(grade.score, str) else shown(grade.score * scale)
-            if mark and not self._may_replace(theirs := self.marks[student], [*ours, mark]):
+            theirs = self.marks[student]
+            if mark and not self._may_replace(theirs, [*ours, mark]):
                 state.conflicts[student.id] = theirs
                 grade.review(
                     f"Your gradebook already has {theirs}, where this would give it {mark}. "
@@ -150,14 +151,12 @@ class Canvas(Gradebook):
                 f"{quoted(title)}. Give one of its assignments with --column: {choices}."
             )
         column = roster.headings.index(found[0]) if found else None
-        points = (row for row in roster.table.rows if _POINTS_POSSIBLE in map(clean_text, row))
+        label = comparable(_POINTS_POSSIBLE)
+        points = (row for row in roster.table.rows if label in map(comparable, row))
         maximum = cell_text(next(points, []), column)
         super().__init__(roster, found[0] if found else title, column, maximum)
         if not found:  # an empty column is no evidence: it may well be next month's exam
-            self.notes.append(
-                f"The marks are in a new column, {quoted(title)}, which Canvas will offer to add. "
-                f"To use one of its assignments, grade again with --column: {choices}."
-            )
+            self.notes.append(_new_column_note(roster, title, names))
         elif not self.out_of:
             self.notes.append(f"Canvas has no points for {title}. Set out_of in marking.toml.")
 
@@ -175,6 +174,20 @@ class Canvas(Gradebook):
         delimiter = ";" if self.roster.table.delimiter == ";" else ","
         # A byte order mark would hide the first heading from Canvas.
         return csv_bytes(rows, delimiter).removeprefix(BOM_UTF8)
+
+
+def _new_column_note(roster: Roster, title: str, names: Mapping[str, str]) -> str:
+    """It suggests only those of Canvas's assignments, `names` by heading, that have no marks."""
+    unmarked = []
+    for heading, name in names.items():
+        column = roster.headings.index(heading)
+        if all(cell_text(row, column) in _NO_MARK for row in roster.rows.values()):
+            unmarked.append(quoted(name))
+    return (
+        f"The marks are in a new column, {quoted(title)}, which Canvas will offer to add. If they "
+        f"belong in {listed(unmarked, 'or', most=4) or 'an assignment that it has'}, grade again "
+        'with --column "NAME".'
+    )
 
 
 def _without_formula(markup: str) -> str:

@@ -6,7 +6,6 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
 from typing import Any
 
 from markupsafe import Markup
@@ -113,20 +112,24 @@ def marking_page(assignment: Assignment, grades: Sequence[Grade], output: Output
     for index, question in enumerate(assignment.paper.questions):
         # An order that says nothing of the roster's, and is another for each question.
         shuffled = sorted(grades, key=lambda g: assignment.digest(question.id + g.student.id))
-        answers, jobs = [], []
+        answers, students = [], []
         for grade in sorted(shuffled, key=lambda g: not _is_for_a_person(g.marks[index])):
             mark = grade.marks[index]
             is_perfect = question.problem and mark.work.share == 1 and not _is_for_a_person(mark)
             if mark.work.fingerprint and not is_perfect:
                 answers.append(_answer(grade, mark))
-                jobs += [(assignment, grade.student, question.id)] if question.problem else []
+                students.append(grade.student)
             for file in mark.work.unread:
-                files[file.fingerprint] = files.get(file.fingerprint) or _file_html(file, output)
-        for answer, key in zip_longest(answers, in_parallel(_key, jobs)):
-            answer["key"] = key
-        about = {"id": question.id, "points": question.points, "answers": answers}
-        wording = {"wording": prose_html(question.text), "model": prose_html(question.answer)}
-        questions += [about | wording] if answers else []
+                if file.fingerprint not in files:
+                    files[file.fingerprint] = _file_html(file, output)
+        if question.problem:
+            keys = in_parallel(_key, [(assignment, student, question.id) for student in students])
+            for answer, key in zip(answers, keys, strict=True):
+                answer["key"] = key
+        if answers:
+            about = {"id": question.id, "points": question.points, "answers": answers}
+            wording = {"wording": prose_html(question.text), "model": prose_html(question.answer)}
+            questions.append(about | wording)
     title = assignment.paper.title
     code = assignment.digest(title)[:16]
     data = {"paper": code, "columns": COLUMNS, "questions": questions, "files": files}
@@ -144,6 +147,7 @@ def _answer(grade: Grade, mark: QuestionMark) -> dict[str, Any]:
     return {
         "student": grade.student.id,
         "version": version,
+        "key": None,  # a problem's is filled in later
         "html": work.html + (html.body(work.blocks) if work.blocks else ""),
         "files": [file.fingerprint for file in work.unread],
         "computed": "" if work.share is None else shown(work.share * mark.question.points),

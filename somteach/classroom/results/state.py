@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any
 
 from somteach.classroom.assignment import Assignment
@@ -78,7 +79,7 @@ class GradingState:
         gone = (g.student.id for g in grades if not g.submission.files and not g.by_hand)
         had_work = {id_ for id_, versions in self.versions.items() if versions[TOTAL] != NO_WORK}
         if lost := sorted(had_work.intersection(gone)):
-            left_out = listed(place for place in self.submissions if place not in places)
+            left_out = listed(p for p in self.submissions if p not in places and Path(p).exists())
             raise InputError(
                 f"The results have marks for {listed(lost, most=4)}, whose work is not in "
                 f"{listed(places)}. Give {left_out or 'the earlier files'} as well. To withdraw "
@@ -124,13 +125,18 @@ def load_state(output: OutputFolder, assignment: Assignment, run_code: bool) -> 
             f"{output.root} has marks for code, which grading without --run-code would take "
             "away. Give --run-code again, or choose another --out."
         )
+    if download := output.record.get("download"):  # some records name only the last site's sheet
+        uploads = output.written.get("moodle.csv", []) + output.written.get("canvas.csv", [])
+        earlier = ["earlier"] if output.record["download_is_stale"] else []
+        state.made_from = {download: [*earlier, *uploads]}
     state.ran_code = run_code and bool(assignment.notebook)
     return state
 
 
 def _format_1_versions(seen: str, submission: Submission) -> dict[str, str]:
     """The versions of the work that had the fingerprint `seen`. Unreadable work had none."""
-    if submission.fingerprint.startswith(seen) and (seen or not submission.is_readable):
+    is_unchanged = submission.fingerprint.startswith(seen) if seen else not submission.is_readable
+    if is_unchanged:
         return submission.versions
     return dict.fromkeys(submission.versions, "earlier" if seen else NO_WORK)
 

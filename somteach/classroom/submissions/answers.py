@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from somteach.classroom.assignment import Assignment
@@ -30,34 +31,48 @@ class Answer(NamedTuple):
     fault: str = ""  # why it cannot be read
 
 
+class AnswerFile(NamedTuple):
+    """What a student downloaded from the homework page."""
+
+    paper: str  # the code of the assignment that it answers
+    id: str  # as the student typed it
+    answers: dict[str, Any]  # by question: text, or what was typed in the form's boxes
+
+
 def answers_in(file: File, assignment: Assignment) -> list[Answer]:
     try:
         data = file.read()
-        if found := _FROM_THE_PAGE.search(data):
-            return _typed_answers(file, found[1], assignment)
+        saved = _read_answer_file(data, file.name)
     except InputError as error:
         return [Answer(file, fault=str(error))]
-    return [] if _HANDOUT.search(data) else [Answer(file, _question_of(file, assignment.paper))]
+    if saved is None:
+        return [] if _HANDOUT.search(data) else [Answer(file, _question_of(file, assignment.paper))]
+    if saved.paper != assignment.code:
+        return [Answer(file, fault=f"{file.name} answers another homework.")]
+    return [Answer(file, id_, typed, saved.id) for id_, typed in saved.answers.items() if typed]
 
 
-def _typed_answers(file: File, text: bytes, assignment: Assignment) -> list[Answer]:
+def _read_answer_file(data: bytes, name: str) -> AnswerFile | None:
+    """None if this is some other kind of file."""
+    if not (found := _FROM_THE_PAGE.search(data)):
+        return None
     try:
-        saved = json.loads(text)
-        json.dumps(saved, ensure_ascii=False).encode()  # fails at half of a character
-        version, code, id_ = saved["format"], saved["paper"], str(saved["id"])
-        answers = [Answer(file, key, typed, id_) for key, typed in dict(saved["answers"]).items()]
+        content = json.loads(found[1])
+        json.dumps(content, ensure_ascii=False).encode()  # fails at half of a character
+        version = content["format"]
+        saved = AnswerFile(str(content["paper"]), str(content["id"]), dict(content["answers"]))
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError(f"{file.name} is damaged. Download it from the page again.") from None
-    refuse_newer(version, ANSWERS_FORMAT, file.name)
-    if code != assignment.code:
-        return [Answer(file, carried=id_, fault=f"{file.name} answers another homework.")]
-    return answers
+        raise InputError(f"{name} is damaged. Download it from the page again.") from None
+    refuse_newer(version, ANSWERS_FORMAT, name)
+    return saved
 
 
-def id_carried(file: File, assignment: Assignment) -> str:
+def id_carried(file: File) -> str:
     """The id in a file from the page or at the top of a sheet, or "" if there is none."""
-    answers = answers_in(file, assignment)
-    return (answers[0].carried if answers else "") or title_in(_top_rows(file), STUDENT_LABEL)
+    with suppress(InputError):
+        if saved := _read_answer_file(file.read(), file.name):
+            return saved.id
+    return title_in(_top_rows(file), STUDENT_LABEL)
 
 
 def title_in(rows: Sequence[Sequence[str]], label: str) -> str:

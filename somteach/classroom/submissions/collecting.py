@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from somteach.classroom.names import clean_text, comparable, fingerprint, name_words
+from somteach.classroom.roster import Student
 from somteach.core import limits
 from somteach.core.errors import InputError
 from somteach.files.reading import open_zip, read_bytes, read_member
@@ -45,12 +46,19 @@ class Sender:
     def account(self) -> str:
         return f"{self.site}:{self.number}"
 
-    def may_be_named(self, name: str) -> bool:
-        """Whether all the words of either name are in the other, or the site hides the name."""
-        words, own = name_words(name), comparable(self.name)  # Canvas runs the words together
+    @property
+    def is_anonymous(self) -> bool:
+        return bool(_NO_NAME.fullmatch(comparable(self.name)))
+
+    def is_named(self, name: str) -> bool:
+        """Whether all the words of either name are in the other. Canvas runs its words together."""
+        words, own = name_words(name), comparable(self.name)
         made_of_words = re.fullmatch(f"({'|'.join(words)})+", own)
-        fits = words and (made_of_words or all(word in own for word in words))
-        return bool(fits or self.name == name or _NO_NAME.fullmatch(own))
+        return bool(words) and (bool(made_of_words) or all(word in own for word in words))
+
+    def may_be(self, student: Student) -> bool:
+        """Whether the account or the name is the student's, or the site hides who it is."""
+        return self.account == student.account or self.is_named(student.name) or self.is_anonymous
 
 
 @dataclass(frozen=True)
@@ -125,17 +133,23 @@ def _on_disk(path: Path, root: Path) -> File:
     return File(PurePosixPath(clean_text(inside)), path)
 
 
-def _unpacked(archive: zipfile.ZipFile, under: PurePosixPath, scratch: Path) -> Iterator[File]:
-    """Each member is stored under a name of our own, so that theirs can do no harm."""
+def _members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+    """The files in a zip and their names, but for clutter."""
     for member in sorted(archive.infolist(), key=lambda member: member.filename):
         name = clean_text(member.filename.replace("\\", "/"))
         if not name.endswith("/") and not any(map(CLUTTER.fullmatch, PurePosixPath(name).parts)):
-            try:
-                data = read_member(archive, member, limits.SUBMISSION_BYTES)
-            except InputError as error:
-                yield File(under / name, scratch, str(error))
-            else:
-                yield File(under / name, write_atomic(scratch / secrets.token_hex(8), data))
+            yield name, member
+
+
+def _unpacked(archive: zipfile.ZipFile, under: PurePosixPath, scratch: Path) -> Iterator[File]:
+    """Each member is stored under a name of our own, so that theirs can do no harm."""
+    for name, member in _members(archive):
+        try:
+            data = read_member(archive, member, limits.SUBMISSION_BYTES)
+        except InputError as error:
+            yield File(under / name, scratch, str(error))
+        else:
+            yield File(under / name, write_atomic(scratch / secrets.token_hex(8), data))
 
 
 def _inside(file: File, scratch: Path) -> list[File]:
@@ -144,7 +158,8 @@ def _inside(file: File, scratch: Path) -> list[File]:
         return [file]
     try:
         archive = open_zip(file.read(), file.name, limits.SUBMISSION_BYTES)
-        limits.refuse_over(len(archive.filelist), limits.SUBMISSION_FILES, f"files in {file.name}")
+        members = list(_members(archive))
+        limits.refuse_over(len(members), limits.SUBMISSION_FILES, f"files in {file.name}")
     except InputError as error:
         return [File(file.path, file.stored, str(error))]
     return list(_unpacked(archive, file.path.with_suffix(""), scratch)) or [file]

@@ -1,9 +1,7 @@
 """Whose each file is. A near miss is suggested to the instructor, and never acted on."""
 
-import posixpath
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from somteach.classroom.assignment import Assignment
@@ -48,11 +46,11 @@ class StudentIndex:
         sender = file.sender
         if student := (sender and self._by_sender(sender)) or self._by_path(file):
             return student
-        claimed = "" if self._assignment.notebook else id_carried(file, self._assignment)
+        claimed = "" if self._assignment.notebook else id_carried(file)
         student = self.with_id(claimed)
         # Where the site knows the student's account, another person may be using their id.
         if student and sender and student.account.startswith(sender.site):
-            student = student if sender.may_be_named(student.name) else None
+            student = student if sender.may_be(student) else None
         return student or self._unmatched(file, claimed)
 
     def _unmatched(self, file: File, claimed: str) -> Unmatched:
@@ -62,7 +60,7 @@ class StudentIndex:
         if near := next(filter(None, map(self._near.get, keys)), None):
             folder = self._assignment.file_names[near.id]
             advice = f"Is it from {near}? If so, put it in a folder named {folder}."
-        elif sender and sender.name == "anon":
+        elif sender and sender.is_anonymous and sender.site == "canvas":
             advice = "Post the assignment's grades, which shows the names, and download it again."
         elif sender:
             advice = f"Give {sender.site.title()}'s latest list of the class with --roster."
@@ -77,9 +75,9 @@ class StudentIndex:
         if sender.site == "moodle":
             student = self._names.get(name_words(sender.name))
         else:
-            student = None if sender.name == "anon" else self.with_id(sender.number)
-        fits = student and sender.may_be_named(student.name)
-        return student if student and fits and not student.account.startswith(sender.site) else None
+            student = self.with_id(sender.number)
+            student = student if student and sender.is_named(student.name) else None
+        return student if student and not student.account.startswith(sender.site) else None
 
     def _by_path(self, file: File) -> Student | None:
         # Outer folders named 1, 2, ... may be sections, and inner ones drafts: the longest id wins.
@@ -108,32 +106,42 @@ def sort_files(assignment: Assignment, files: list[File]) -> tuple[FilesByStuden
 
 def doubts_about_senders(student: Student, files: Sequence[File]) -> Iterator[str]:
     """Reasons to think that these are not all the student's own files."""
-    senders = {file.sender.account: file.sender for file in files if file.sender}
-    if len(senders) > 1:
-        names = listed(sender.name for sender in senders.values())
-        yield f"Files for this student came from several accounts: {names}."
-    if (own := senders.get(student.account)) and not own.may_be_named(student.name):
-        yield f"It came with their number, but from {own.name}, which may be a group."
+    senders = [file.sender for file in files if file.sender]
+    if len(accounts := {sender.account: sender.name for sender in senders}) > 1:
+        yield f"Files for this student came from several accounts: {listed(accounts.values())}."
+    for sender in senders:  # a group's number may be the same as theirs
+        fits = sender.name == student.name or sender.is_anonymous or sender.is_named(student.name)
+        if sender.account == student.account and not fits:
+            yield f"It came with their number, but from {sender.name}, which may be a group."
+            return
 
 
 def _without_a_roster(files: Sequence[File]) -> FilesByStudent:
     """A student for each sender, top folder or loose file."""
     if not files:
         raise InputError("There are no files to grade. Check the folder or zip that you gave.")
-    # Folders may enclose the whole class. Around one notebook, the last is the student's.
-    depth = len(PurePosixPath(posixpath.commonpath([file.path.parent for file in files])).parts)
-    if depth and sum(file.suffix == ".ipynb" for file in files) <= 1:
-        depth -= 1
+    depth = _wrapping_folders(files)
     accounts = {(file.sender.number, file.sender.name) for file in files if file.sender}
     numbered = len(accounts) == len(dict(accounts))  # not so with ann_4_1_a and bo_4_1_a
     found, students = FilesByStudent(), dict[str, Student]()
     for file in files:
-        (top, *below), sender = file.path.parts[depth:], file.sender
+        top, *below = file.path.parts[depth:]
+        sender = file.sender
         student = Student(top if below else file.path.stem)
         if sender and (sender.site == "moodle" or (numbered and top.startswith(sender.prefix))):
             student = Student(sender.number, sender.name, sender.account)
         found.setdefault(students.setdefault(student.id, student), []).append(file)
     return found
+
+
+def _wrapping_folders(files: Sequence[File]) -> int:
+    """How many folders enclose the whole class. Around one notebook, the last is its student's."""
+    paths = [file.path.parts for file in files]
+    depth = 0
+    while all(len(path) > depth + 1 for path in paths) and len({p[depth] for p in paths}) == 1:
+        depth += 1
+    several = sum(file.suffix == ".ipynb" for file in files) > 1
+    return depth if several else max(depth - 1, 0)
 
 
 def _pieces(file: File) -> list[str]:
