@@ -25,64 +25,88 @@ from somteach.sheets.layout import (
 
 NAME = "The answer"
 _SCORES = ("distances", "distance", "outputs", "output", "scores", "score")
+_SOLUTION_KEYS = {"step", "sample", "rate", "radius"}  # a step of a solution's JSON is read too
 
 
 def sheet_from_values(values: Any, problem: Problem) -> Sheet:
     """Read rows, a data frame, or a dict of answers."""
     if hasattr(values, "columns"):  # a data frame
         values = (values.reset_index() if any(values.index.names) else values).to_dict("records")
+    values = _plain(values)
     if _is_list(values):
         limits.refuse_over(len(values), limits.SHEET_CELLS, "rows in the answer")
-        are_dicts = all(isinstance(row, Mapping) for row in values)
-        if are_dicts and any("unit" in row for row in values):
-            header = list(dict.fromkeys(key for row in values for key in row))
-            values = [header, *([row.get(key) for key in header] for row in values)]
-        rows = [[_text(cell) for cell in row] for row in values if _is_list(row)]
-        if len(rows) == len(values) and any(map(is_header, rows[:10])):
+        if rows := _table_rows(values):
             return sheet_from_table(Table(NAME, rows, None), problem)
-        if not are_dicts:  # which would be the steps
-            are_winners = "winner" in layout_of(problem).working and not rows
-            values = {"winners" if are_winners else "weights": values}
-    elif not isinstance(values, Mapping):
+        are_steps = all(isinstance(item, Mapping) for item in values)
+        are_winners = "winner" in layout_of(problem).working and not any(map(_is_list, values))
+        values = {"steps" if are_steps else "winners" if are_winners else "weights": values}
+    if not isinstance(values, Mapping):
         raise InputError(
             f"{quoted(values)} is not an answer sheet. Give a file's name, a table as text, or a "
             "dict such as {1: {'distances': [1.86, 0.98], 'winner': 2}} or {'winners': [2, 1]}."
         )
-    elif values.keys() == {"steps", "weights", "clusters"}:  # a solution's JSON, which has more
-        parts = _stages(problem).keys()
-        steps = {step["step"]: {k: step[k] for k in step if k in parts} for step in values["steps"]}
-        values = steps | {key: values[key] for key in parts & {"weights"}}
     figures: dict[Place, Figure] = {}
     for number, answers in _steps(values, problem):
-        step = _number("step", number, problem)
-        if not isinstance(answers, Mapping):
-            raise InputError(f"Step {step} must be a dict such as {{'winner': 2}}.")
-        for key, value in _items(answers):
-            figures.update(_part(step, _stage(key, problem), value, answers.get("winner"), problem))
+        figures.update(_step(_number("step", number, problem), answers, problem))
     return Sheet(figures)
 
 
-def _steps(values: Any, problem: Problem) -> Iterator[tuple[Any, Any]]:
-    """Each step's answers. A part that is named has one for each step, or is the last state."""
+def _table_rows(values: Any) -> list[list[str]]:
+    """The rows, header and all, if a list is laid out as a sheet is."""
+    if all(isinstance(row, Mapping) for row in values) and any("unit" in row for row in values):
+        header = list(dict.fromkeys(key for row in values for key in row))
+        values = [header, *([row.get(key) for key in header] for row in values)]
+    if not all(map(_is_list, values)):
+        return []
+    rows = [[_text(cell) for cell in _plain(row)] for row in values]
+    return rows if any(map(is_header, rows[:10])) else []
+
+
+def _steps(values: Mapping, problem: Problem) -> Iterator[tuple[Any, Any]]:
+    """Each step's number and answers, from a dict by step or by part."""
     for key, value in _items(values):
         if numbered(str(key)) is not None:
             yield key, value
+        elif key == "steps":  # a list of dicts, which may say what step each is for
+            for number, answers in _each_step(key, value):
+                named = answers.get("step", number) if isinstance(answers, Mapping) else number
+                yield named, answers
+        elif key in ("weights", "clusters") and "steps" in values and key not in _stages(problem):
+            continue  # the rest of a solution's JSON
+        elif _is_final_state(_stage(key, problem), value):
+            yield problem.steps, {key: value, "winner": values.get("winner")}
+        elif problem.steps == 1 and (key != "winners" or _stage(key, problem).each_sample):
+            yield 1, {key: value}
+        else:
+            yield from ((number, {key: item}) for number, item in _each_step(key, value))
+
+
+def _is_final_state(stage: Stage, value: Any) -> bool:
+    """A state with one number for each unit may also be given as a list for each step."""
+    by_step = stage.shape == "number" and _is_list(value) and any(map(_is_list, value))
+    return bool(stage.replaces) and not by_step
+
+
+def _each_step(key: str, value: Any) -> list[tuple[Any, Any]]:
+    if not (isinstance(value, Mapping) or _is_list(value)):
+        raise InputError(
+            f"{NAME} has {quoted(key)}: {quoted(value)}, but does not say what it is for. "
+            f"Give a list, or name the step, as in {{1: {{{quoted(key)}: ...}}}}."
+        )
+    return _items(value)
+
+
+def _step(step: int, answers: Any, problem: Problem) -> Iterator[tuple[Place, Figure]]:
+    if not isinstance(answers, Mapping):
+        raise InputError(f"Step {step} must be a dict such as {{'winner': 2}}.")
+    is_solution = answers.keys() >= _SOLUTION_KEYS  # which has more than a sheet does
+    for key, value in _items(answers):
+        if key in _SOLUTION_KEYS or (is_solution and key not in _stages(problem)):
             continue
         stage = _stage(key, problem)
-        # A state with one number for each unit may also be given as a list for each step.
-        by_step = stage.shape == "number" and _is_list(value) and any(map(_is_list, value))
-        is_only_step = problem.steps == 1 and (key != "winners" or stage.each_sample)
-        if stage.replaces and not by_step:
-            yield problem.steps, {key: value, "winner": values.get("winner")}
-        elif is_only_step:
-            yield 1, {key: value}
-        elif isinstance(value, Mapping) or _is_list(value):
-            yield from ((step, {key: item}) for step, item in _items(value))
-        else:
-            raise InputError(
-                f"{NAME} has {quoted(key)}: {quoted(value)}, but does not say what it is for. "
-                f"Give a list, or name the step, as in {{1: {{{quoted(key)}: ...}}}}."
-            )
+        if stage.shape == "vector":
+            value = _by_unit(step, stage, value, answers.get("winner"), problem)
+        yield from _part(stage, value, {"step": step}, problem)
 
 
 def _stages(problem: Problem) -> dict[str, Stage]:
@@ -100,46 +124,61 @@ def _stage(key: Any, problem: Problem) -> Stage:
     return stages[key]
 
 
+def _by_unit(step: int, stage: Stage, value: Any, winner: Any, problem: Problem) -> Any:
+    """Vectors as a list or a dict by unit. One vector alone is the winner's."""
+    if isinstance(value, Mapping):
+        return value
+    value = value if _is_list(value) else typed_vector(_text(value))
+    if _is_blank(value):
+        return {}
+    width = layout_of(problem).widths[stage.column]
+    if any(map(_is_list, value)) or (width == 1 and len(value) == problem.units):
+        return value
+    if problem.units > 1 and _is_blank(winner):
+        raise InputError(
+            f"Step {step} has one vector of weights, but no winner. Say whose they are, as in "
+            "{'weights': {2: [0.92, 0.76]}}."
+        )
+    return {_number("unit", winner, problem) if problem.units > 1 else 1: value}
+
+
 def _part(
-    step: int, stage: Stage, value: Any, winner: Any, problem: Problem
+    stage: Stage, value: Any, at: dict[str, int], problem: Problem
 ) -> Iterator[tuple[Place, Figure]]:
-    """The figures of one stage, from lists or dicts that are nested as its result is."""
-    width = layout_of(problem).widths.get(stage.column, 0)
-    axes = {"winner": [], "number": ["unit"], "vector": ["unit", "weight"]}[stage.shape]
-    if stage.shape == "vector" and not isinstance(value, Mapping):
-        value = value if _is_list(value) else typed_vector(_text(value))
-        is_matrix = any(map(_is_list, value)) or (width == 1 and len(value) == problem.units)
-        if not is_matrix and problem.units > 1 and _is_blank(winner):
-            raise InputError(
-                f"Step {step} has one vector of weights, but no winner. Say whose they are, as in "
-                "{'weights': {2: [0.92, 0.76]}}."
-            )
-        value = value if is_matrix else {winner if problem.units > 1 else 1: value}
-    found = [(dict[str, int](), value)]  # each value so far, with its sample, unit and weight
-    for axis in ["sample", *axes] if stage.each_sample else axes:
-        count = {"unit": problem.units, "weight": width}.get(axis)
-        found = [
-            (at | {axis: _number(axis, number, problem, width)}, item)
-            for at, row in found
-            for number, item in _items(_row(row, count, f"Step {step}, {stage.name}", axis))
-        ]
-    for at, item in found:
-        column = f"{stage.column}{at.get('weight', '')}"
-        place, text = Place(step, at.get("unit"), column, at.get("sample")), _text(item)
-        if stage.shape != "winner":
-            yield place, read_figure(text)
-            continue
-        unit = None if text.lower() == "none" else _number("unit", item, problem)
-        fault = "" if unit or stage.may_be_none else "Some unit always wins. Name it."
-        yield place._replace(unit=unit), Figure(text, unit or 0, fault=fault)
+    """The figures of one stage, from lists or dicts that are nested as its result is.
+
+    `at` has the numbers of the step and, so far as they are known, the sample, unit and weight.
+    """
+    axes = ["sample"] if stage.each_sample else []
+    axes += {"winner": [], "number": ["unit"], "vector": ["unit", "weight"]}[stage.shape]
+    axis = next((axis for axis in axes if axis not in at), None)
+    if axis is None:
+        yield _figure(stage, value, at, problem)
+        return
+    width = layout_of(problem).widths[stage.column] if axis == "weight" else 0
+    count = problem.units if axis == "unit" else width
+    where = ", ".join(f"{name} {number}" for name, number in at.items()).capitalize()
+    for number, item in _items(_row(value, count, f"{where}: {quoted(stage.name)}", axis)):
+        yield from _part(stage, item, at | {axis: _number(axis, number, problem, width)}, problem)
 
 
-def _row(value: Any, count: int | None, where: str, axis: str) -> Any:
+def _figure(stage: Stage, value: Any, at: dict[str, int], problem: Problem) -> tuple[Place, Figure]:
+    text = _text(value)
+    column = f"{stage.column}{at.get('weight', '')}"
+    place = Place(at["step"], at.get("unit"), column, at.get("sample"))
+    if stage.shape != "winner":
+        return place, read_figure(text)
+    unit = None if text.lower() == "none" else _number("unit", value, problem)
+    fault = "" if unit or stage.may_be_none else "Some unit always wins. Name it."
+    return place._replace(unit=unit), Figure(text, unit or 0, fault=fault)
+
+
+def _row(value: Any, count: int, where: str, axis: str) -> Any:
     """A dict, or a list with an entry for each unit or weight. The list may be typed as text."""
     if isinstance(value, Mapping):
         return value
     if axis == "sample" and not _is_list(value):
-        raise InputError(f"{where} has {quoted(value)}. Give a list, with an item for each sample.")
+        raise InputError(f"{where} is {quoted(value)}. Give a list, with an item for each sample.")
     value = value if _is_list(value) else typed_vector(_text(value))
     if count and len(value) != count:
         raise InputError(
@@ -153,7 +192,7 @@ def _items(value: Any) -> list[tuple[Any, Any]]:
     """The filled-in items of a list, counted from 1, or of a dict."""
     limits.refuse_over(len(value), limits.SHEET_CELLS, "figures in the answer")
     items = value.items() if isinstance(value, Mapping) else enumerate(value, 1)
-    return [(key, item) for key, item in items if not _is_blank(item)]
+    return [(key, _plain(item)) for key, item in items if not _is_blank(item)]
 
 
 def _number(kind: str, value: Any, problem: Problem, width: int = 0) -> int:
@@ -162,11 +201,17 @@ def _number(kind: str, value: Any, problem: Problem, width: int = 0) -> int:
     return within(kind, number, problem, NAME, width)
 
 
+def _plain(value: Any) -> Any:
+    """Any library's array or matrix as lists, and its numbers as Python's."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
 def _is_list(value: Any) -> bool:
-    return isinstance(value, list | tuple) or (hasattr(value, "tolist") and value.ndim > 0)
+    return isinstance(_plain(value), list | tuple)
 
 
 def _is_blank(value: Any) -> bool:
+    value = _plain(value)
     if _is_list(value):
         return all(map(_is_blank, value))
     if isinstance(value, str):

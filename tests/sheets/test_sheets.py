@@ -2,6 +2,7 @@
 
 import io
 import json
+from array import array
 from pathlib import Path
 
 import numpy as np
@@ -176,6 +177,9 @@ def test_a_solutions_json_is_a_sheet():
         ({1: {"wieghts": [1, 2]}}, "Did you mean 'weights'"),
         ({1: {"weights": [1, 2]}}, "no winner"),
         ({"winner": 2}, "name the step"),
+        ({1: {"weights": {2: [1]}}}, "Step 1, unit 2: .weights. has 1 item"),
+        ({1: {"weights": [1, 2], "winner": [2]}}, "where the number of a unit belongs"),
+        ({"steps": 3, "weights": [], "clusters": []}, "Give a list"),
         (3.5, "not an answer sheet"),
         (b" " * (limits.SHEET_BYTES + 1), "too large"),
     ],
@@ -238,3 +242,34 @@ def test_rows_that_a_spreadsheet_kept_in_one_column_are_read():
     assert [figure.value for figure in figures.values()] == [1.86, 0.98]
     with pytest.raises(st.InputError, match="row 2 has all its columns in the first"):
         read_sheet(xlsx_bytes([[lines[0]], ["1,1,", "1,86"]]), st.examples.fausett())
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        [{"step": 2, "winner": 1}],
+        {"steps": [{"step": 2, "winner": 1}]},
+        {2: {"sample": 2, "rate": 0.5, "winner": 1}},
+        pd.DataFrame({"step": [2], "winner": [1]}),
+        pd.DataFrame({"step": [2], "winner": [1]}).set_index("step"),
+    ],
+)
+def test_a_dict_in_a_list_may_name_its_step(answers):
+    assert read(answers) == {(2, 1, "winner"): 1}
+
+
+def test_the_steps_of_a_solutions_json_are_a_sheet():
+    assert st.check(PROBLEM, json.loads(st.solve(PROBLEM).render("json"))["steps"]).complete
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+def test_any_array_is_read_as_its_lists():
+    final = PROBLEM.run().weights
+    assert read({"weights": np.matrix(final)}) == read(np.matrix(final)) == read(final.tolist())
+    assert read({1: {"distances": array("d", [2.44, 0.52])}})[1, 2, "distance"] == 0.52
+    masked = np.ma.array([2.44, 0.52], mask=[True, False])
+    assert read({1: {"distances": masked}}) == {(1, 2, "distance"): 0.52}
+
+
+def test_a_vector_of_question_marks_is_blank():
+    assert read({1: {"weights": "(?, ?)"}}) == {}
