@@ -14,6 +14,7 @@ from somteach.checking.figures import Figures
 from somteach.checking.slips import SHORTENED, slips, truncated
 from somteach.checking.trials import Trial, Trials
 from somteach.core.numbers import Array
+from somteach.models.mistake import Mistake
 
 FAR = 40  # units of the last decimal: a figure further off than this is no small slip
 MOST_ROWS = 12  # that are explained one by one
@@ -28,6 +29,7 @@ class History:
 
     names_mistakes: bool
     familiar: set[str] = field(default_factory=set)  # the codes of mistakes that were plainly made
+    repeats: list[Mistake] = field(default_factory=list)  # a rate of their own, used once more
     unexplained: int = 0
     unexplained_in_a_row: int = 0
 
@@ -50,13 +52,23 @@ class Diagnosis:
         if figures.written.any():
             history.unexplained_in_a_row = (history.unexplained_in_a_row + 1) * is_unexplained
         if self.whole and len(self.codes) > 1:
-            history.familiar.update(self.whole.codes)
+            self._remember(self.whole)
         if self.whole and [mistake.convention for mistake in self.whole.mistakes] == [True]:
             for index in sorted(self.best)[1:]:
                 del self.codes[index]  # only the first figure in another convention is wrong
 
+    def _remember(self, made: Trial) -> None:
+        """A wrong rate is found from the figures. Once known, it also fits a line with a slip."""
+        is_new = len(made.mistakes) == 1 and made.codes[0] not in self.history.familiar
+        if is_new and made.has_many_ways and made.values.rate != self.trials.starts[0].rate:
+            own = {key: made.values[key] for key in ("rate", "note") if key in made.values.given}
+            again = Mistake(made.codes[0], lambda values: iter([values.changed(**own)]), "")
+            self.history.repeats.append(again)
+        self.history.familiar.update(made.codes)
+
     def _explain(self) -> None:
-        figures, self.singles = self.figures, self._singles()
+        figures = self.figures
+        self.singles = self._singles()
         rights = np.array([start[self.trials.stage.key].ravel() for start in self.trials.starts])
         miscopied = {index: slips(rights[:, index], figures, index) for index in self.codes}
         explanations = [self._one_mistake, self._mistake_and_slip]
@@ -89,7 +101,9 @@ class Diagnosis:
     def _singles(self) -> list[Trial]:
         """Every mistake, unless one that the student has made before says it all."""
         trials, familiar = self.trials, self.history.familiar
-        again = trials.singles(m for m in trials.catalog if m.code in familiar)
+        codes = {mistake.code for mistake in trials.catalog}
+        repeats = [mistake for mistake in self.history.repeats if mistake.code in codes]
+        again = trials.singles([m for m in trials.catalog if m.code in familiar] + repeats)
         says_it_all = any(_gives(trial, self.figures.written, self.left) for trial in again)
         if says_it_all or self.history.unexplained_in_a_row >= ONLY_FAMILIAR_AFTER:
             return again
@@ -123,8 +137,12 @@ class Diagnosis:
         return [t for t in fitting if not t.has_many_ways or t.codes[0] in self.history.familiar]
 
     def _mistake_and_slip(self, line: Array, wrong: Array) -> list[Trial]:
-        others = (trial for trial in self.singles if trial.codes != ("sign-lost",))
-        return [t for t in others if t.exactly[wrong].sum() >= 2 * max(1, (~t.roughly[line]).sum())]
+        def mostly_gives(trial: Trial) -> bool:
+            explained = np.count_nonzero(trial.exactly[wrong])
+            missed = np.count_nonzero(~trial.roughly[line])
+            return bool(explained >= 2 * max(1, missed))
+
+        return [t for t in self.singles if mostly_gives(t) and t.codes != ("sign-lost",)]
 
     def _two_mistakes(self, line: Array, wrong: Array) -> list[Trial]:
         if wrong.sum() < 2:

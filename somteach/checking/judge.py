@@ -119,9 +119,10 @@ def _listed_steps(problem: Problem, sheet: Sheet, marking: bool) -> dict[int, di
     most = min(STEPS_BY_HAND if marking else LISTED_STEPS, LISTED_CELLS / cells_in_a_step(problem))
     every_step = range(1, problem.steps + 1) if problem.steps <= most else ()
     steps: dict[int, dict[Place, Figure]] = {number: {} for number in every_step}
-    unasked = {stage.column for stage in problem.stages if marking and stage.need == "unasked"}
+    unasked = {stage.column for stage in problem.stages if stage.need == "unasked"}
+    unmarked = unasked - {"winner"} if marking else set()  # the new weights follow from a winner
     for place, figure in sheet.figures.items():
-        if place.column not in unasked:
+        if place.column not in unmarked:
             steps.setdefault(place.step, {})[place] = figure
     return steps
 

@@ -1,6 +1,5 @@
 """Judging a winner on the student's own figures, and finding the unit that they went on with."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
@@ -73,14 +72,17 @@ def judge_winner(
 
 def _cells(
     step: SheetStep, places: list[Place], verdicts: dict[int, Verdict], expected: int, codes: tuple
-) -> Iterator[Cell]:
-    """A contest is worth one mark, and hedging earns none."""
+) -> list[Cell]:
+    """A contest is worth one mark, and only if every unit that is marked may win it."""
+    cells = []
     for place in places:
-        figure, verdict = step.entries.get(place), verdicts.get(_unit_at(place), "blank")
+        figure = step.entries.get(place)
+        verdict = verdicts.get(_unit_at(place), "blank")
         if figure or verdict == "wrong" or expected != NO_WINNER:
             shown = place.unit if verdict in ("correct", "follows") else _number(expected)
-            cell = cell_at(place, figure, shown, verdict, codes if verdict == "wrong" else ())
-            yield replace(cell, counts=place == places[0], earns=cell.earns and len(places) == 1)
+            cells.append(cell_at(place, figure, shown, verdict, codes * (verdict == "wrong")))
+    earns = all(cell.earns for cell in cells)
+    return [replace(c, counts=i == 0, earns=earns and i == 0) for i, c in enumerate(cells)]
 
 
 def _may_win(calculation: Calculation, stage: Stage) -> Units:

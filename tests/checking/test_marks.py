@@ -96,3 +96,27 @@ def test_where_the_question_has_no_h_the_sheet_has_none(name):
         row[header.index("h")] = "0.6" if row[-1] else ""
     earned, out_of = marks(st.check(problem, [header, *rows], marking=True))
     assert earned == out_of
+
+
+def test_a_slip_beside_a_rate_of_their_own_does_not_end_the_follow_through():
+    rows = solution_rows(FAUSETT.replace(rate=0.37))
+    rows[3][-1] = f"{float(rows[3][-1]) + 0.1:.2f}"  # step 2, unit 1, w4
+    report = st.check(FAUSETT, rows, marking=True)
+    line = [c.mistakes for c in report.cells if (c.step, c.unit) == (2, 1) and c.is_weight]
+    assert line[:3] == [("wrong-rate",)] * 3
+    assert not report.review
+
+
+def test_both_units_of_a_tie_that_rounding_made_earn_the_one_mark():
+    problem = st.Problem(samples=[0.5], weights=[[0.101], [0.9]], rate=0.5, decimals=2)
+    sheet = "step,unit,distance,winner,w1\n1,1,0.16,x,0.30\n1,2,0.16,x,\n"
+    report = st.check(problem, sheet, marking=True)
+    assert report.ok
+    assert marks(report) == (4, 4)
+
+
+def test_a_winner_that_nobody_asked_for_is_still_followed_through(monkeypatch):
+    monkeypatch.setattr("somteach.core.limits.PAIRS_BY_HAND", 1)
+    problem = st.Problem(model="batch", samples=[1, 2, 8, 9], weights=[[0], [10]], radius=0)
+    report = st.check(problem, {1: {"winners": [1, 2, 2, 2], "weights": [1, 6.33]}}, marking=True)
+    assert [cell.verdict for cell in report.cells if cell.is_weight] == ["follows"] * 2
