@@ -108,13 +108,14 @@ CIRCLES = """sheet => new Promise(done => {
 })"""
 
 
-def frames_in_a_drag() -> float:
+def frames_in_a_drag(picture: str) -> float:
     """Frames a second, while the mouse leads a sample in circles at 60 moves a second."""
+    code = f"import somteach as st\nst.explore(st.examples.neighbors(), picture={picture!r})"
     with (
         tempfile.TemporaryDirectory() as home,
         jupyter_lab(Path(home)) as lab,
         chromium() as browser,
-        lab.notebook(browser, "import somteach as st\nst.explore(st.examples.neighbors())") as page,
+        lab.notebook(browser, code) as page,
     ):
         page.locator(".st-pointer").wait_for()
         page.locator(".st-picture img").evaluate(COUNT)
@@ -203,7 +204,8 @@ def main() -> None:
     times = key_press_to_frame()
     rows = [(way, f"{ms:.0f}", f"{ms / times[PLAIN]:.2f}") for way, ms in times.items()]
     print(table(("Key press to painted frame, 30×30 map", "ms", "times plain HTML"), rows))
-    print(f"\nA dragged sample: {frames_in_a_drag():.0f} frames a second")
+    for picture in ("mesh", "regions"):
+        print(f"\nA sample dragged in {picture}: {frames_in_a_drag(picture):.0f} frames a second")
 
 
 if __name__ == "__main__":

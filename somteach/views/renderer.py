@@ -78,10 +78,10 @@ class FrameRenderer:
             ax = style.add_axes(self.figure, 1, len(picture), number)
             layers.background(ax, self.view, self.scene)
             self.panels.append((ax, layers))
-        # "compressed" would shrink the mesh to the height of a line of cells beside it.
-        style.use_layout(self.figure, "compressed" if len(picture) == 1 else "constrained")
         if self._titled:
             style.caption(self.figure.axes[0], " ")  # room for each frame's own title
+        # A mesh must not shrink to the height of a line of cells beside it.
+        style.use_layout(self.figure, equal_heights=len(picture) == 1)
         self._background = Background(self.figure)
 
 

@@ -84,14 +84,16 @@ class Panels(_ShownInNotebook, tuple[Any, ...]):
 def new_figure(size: Any) -> NotebookFigure:
     """An empty figure of (width, height) inches."""
     figure = NotebookFigure(figsize=size, dpi=DPI, facecolor=PAPER)
-    use_layout(figure, "compressed")
+    use_layout(figure)
     FigureCanvasAgg(figure)
     return figure
 
 
-def use_layout(figure: Any, engine: str) -> None:
-    """Axes of a fixed shape need "compressed". "constrained" lets panels differ in height."""
-    figure.set_layout_engine(engine, w_pad=PAD, h_pad=PAD)
+def use_layout(figure: Any, equal_heights: bool = True) -> None:
+    """Lay the figure out whenever it is drawn. If its panels differ in height, call this last."""
+    figure.set_layout_engine("compressed" if equal_heights else "constrained", w_pad=PAD, h_pad=PAD)
+    if not equal_heights:  # around axes of a fixed shape, one pass leaves titles cut off
+        figure.get_layout_engine().execute(figure)
 
 
 def add_axes(figure: Any, *place: Any) -> Any:
@@ -176,7 +178,8 @@ def caption(ax: Any, title: str | None = None, x: str = "", y: str = "") -> None
         ax.title.set(**words, size=TITLE_SIZE, color=INK)
     for axis, name in ((ax.xaxis, x), (ax.yaxis, y)):
         if name:
-            axis.label.set(**plain(name, 48), size=TEXT_SIZE, color=INK)
+            words = plain(name, min(letters_across(ax, TEXT_SIZE), 48))
+            axis.label.set(**words, size=TEXT_SIZE, color=INK)
 
 
 def class_style(index: int) -> tuple[str, str]:

@@ -33,9 +33,11 @@ class Sweep:
     None, and its errors are NaN. So is the topographic error of a model with no neighbors.
     """
 
+    problem: Problem
+    shapes: tuple[tuple[int, ...], ...]  # none if the size was left alone
     rates: tuple[float | None, ...]  # (None,) for a model that has no rate
     radii: tuple[float | None, ...]
-    traces: Any  # nested lists: traces[rate][radius]
+    traces: Any  # nested tuples: traces[rate][radius]
     quantization: Array
     topographic: Array
     panels: list[tuple[Trace | None, str, str]]  # each run, its settings and its errors in words
@@ -133,10 +135,21 @@ def sweep(
     runs = _run_each(problems)
     quantization, topographic, words = zip(*(_errors(run, held_out) for run in runs), strict=True)
     grid = (len(rows), len(columns)) if shapes is None else (len(sizes), len(rows), len(columns))
-    traces = np.fromiter(runs, object).reshape(grid).tolist()
-    errors = np.reshape(quantization, grid), np.reshape(topographic, grid)
-    panels = list(zip(runs, names, words, strict=True))
-    return Sweep(rows, columns, traces, *errors, panels, picture)
+    return Sweep(
+        problem=problem,
+        shapes=() if shapes is None else tuple(sized.shape for sized in resized),
+        rates=rows,
+        radii=columns,
+        traces=_as_tuples(np.fromiter(runs, object).reshape(grid)),
+        quantization=np.reshape(quantization, grid),
+        topographic=np.reshape(topographic, grid),
+        panels=list(zip(runs, names, words, strict=True)),
+        picture=picture,
+    )
+
+
+def _as_tuples(table: Array) -> tuple[Any, ...]:
+    return tuple(table) if table.ndim == 1 else tuple(map(_as_tuples, table))
 
 
 def _values(problem: Problem, key: str, given: Any) -> tuple[float | None, ...]:
@@ -162,7 +175,14 @@ def _run_each(problems: list[Problem]) -> Sequence[Trace | None]:
     try:
         return run_all(problems)
     except Diverged:
-        return [_run_each([each])[0] for each in problems] if len(problems) > 1 else [None]
+        return [_run_alone(problem) for problem in problems]
+
+
+def _run_alone(problem: Problem) -> Trace | None:
+    try:
+        return problem.run()
+    except Diverged:
+        return None
 
 
 def _errors(run: Trace | None, held_out: Any) -> tuple[float, float, str]:

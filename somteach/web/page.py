@@ -83,7 +83,8 @@ def _downloads() -> Path:
             npm = [*NPM, "install", "--ignore-scripts", "--no-audit"]
             _run("Fetching Pyodide with npm", *npm, "--prefix", draft, PYODIDE)
             pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--ignore-requires-python"]
-            _run("Fetching NumPy with pip", *pip, *NUMPY_BUILD, "--target", draft, NUMPY)
+            target = ["--no-user", "--target", str(draft)]  # some Pythons have --user as a default
+            _run("Fetching NumPy with pip", *pip, *NUMPY_BUILD, *target, NUMPY)
             if not folder.exists():  # another build may have got there first
                 draft.rename(folder)
     return folder

@@ -108,8 +108,10 @@ def test_the_inspector_selects_units_and_clusters(notebook, expect):
     assert in_python(page, "shown.units.tolist()") == "[0, 6, 12, 18, 24, 30]"
     page.keyboard.press("Space")
     expect(status).to_contain_text("Unit 31:")
-    for _ in range(5):
-        page.keyboard.press("Shift+ArrowRight")
+    for key in ("ArrowRight", "ArrowUp", "Space"):
+        page.keyboard.press(key)
+    expect(status).to_contain_text("Unit 26:")
+    page.keyboard.press("Shift+ArrowRight")
     expect(status).to_contain_text("2 units")
     page.get_by_label("cluster").select_option("2")
     expect(status).to_contain_text("Cluster 2")

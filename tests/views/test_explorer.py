@@ -282,3 +282,10 @@ def test_settings_that_make_no_problem_leave_the_last_run_on_screen():
     playground.set(step=5)
     assert "needs a sample for each unit" in playground.error
     assert (playground.problem.units, playground.step.number) == (100, 5)
+
+
+@pytest.mark.parametrize("controls", [{"rate"}, ("rate",), "rate"])
+def test_controls_may_be_any_collection_or_one_name(controls):
+    names = described(st.explore(st.examples.neighbors(), controls=controls))
+    assert "learning rate" in names
+    assert "radius" not in names

@@ -77,3 +77,19 @@ def test_any_map_can_be_inspected_and_a_unit_may_be_empty(name):
     for unit, hits in enumerate(st.maps.hits(trace), 1):
         inspector.select(unit)
         assert f"Unit {unit}: {hits} of" in shown(inspector)
+
+
+@pytest.mark.parametrize("source", [st.examples.neighbors(), st.datasets.iris(), None])
+def test_what_is_no_finished_run_is_refused(source):
+    with pytest.raises(st.InputError, match="needs a finished run"):
+        st.inspect(source)
+
+
+def test_selecting_a_cluster_copies_only_the_rows_on_show(monkeypatch):
+    samples = np.random.default_rng(0).random((600, 2))
+    inspector, taken = st.inspect(st.fit(samples, shape=(3, 3)), clusters=2), []
+    take = Data.take
+    monkeypatch.setattr(Data, "take", lambda data, rows: taken.append(rows) or take(data, rows))
+    inspector.select(cluster=1)
+    assert [len(rows) for rows in taken] == [50]
+    assert len(inspector.rows) == len(inspector.members) > 50

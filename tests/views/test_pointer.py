@@ -8,6 +8,7 @@ from PIL import Image
 
 import somteach as st
 from somteach.views.drawing.viewport import viewport_of
+from somteach.views.pictures import regions
 
 
 def highlighted(explorer):
@@ -138,3 +139,12 @@ def test_a_short_stroke_draws_on_a_blank_page_whatever_the_start(start):
     drag(playground, (0.5, 0.4), (0.55, 0.4), (0.6, 0.4))
     assert playground.error == ""
     assert 10 < len(playground.problem.samples) < 50
+
+
+def test_regions_are_coarser_during_a_drag_and_sharp_after_it(monkeypatch):
+    explorer, drafts = st.explore(st.examples.neighbors(), picture="regions"), []
+    find = regions.winners_across
+    monkeypatch.setattr(regions, "winners_across", lambda *a: drafts.append(a[-1]) or find(*a))
+    drag(explorer, (0.9, 0.8), (0.6, 0.6), (0.3, 0.5))
+    assert drafts == [True, True, False]
+    assert picture(explorer) != picture(st.explore(st.examples.neighbors(), picture="regions"))

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas
 import pytest
 from drawn import legend_names
@@ -35,3 +36,13 @@ def test_three_features_are_refused():
 def test_a_data_frames_column_gives_the_classes():
     frame = pandas.DataFrame({"u": [1, 2], "kind": ["b", "a"], "v": [3, 4]})
     assert points(st.plot.samples(frame, labels="kind")) == [[[2, 4]], [[1, 3]]]
+
+
+def test_many_long_class_names_go_beside_the_samples_and_leave_them_their_size():
+    labels = [f"a class with a long name, {n % 40}" for n in range(200)]
+    ax = st.plot.samples(np.random.default_rng(0).random((200, 2)), labels=labels)
+    ax.figure.canvas.draw()
+    legend = ax.get_legend().get_window_extent()
+    assert ax.bbox.x1 <= legend.x0 < legend.x1 <= ax.figure.bbox.x1
+    assert ax.figure.get_figheight() == 4
+    assert np.ptp(ax.get_ylim()) < 1.3

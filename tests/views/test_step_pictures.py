@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from drawn import pixels
 from matplotlib.patches import FancyArrowPatch
 
 import somteach as st
@@ -288,3 +289,56 @@ def test_a_networks_long_names_and_numbers_stay_on_the_page():
 def test_small_weights_do_not_pass_for_zero():
     step = st.Problem(samples=[[4e-5]], weights=[[2e-5]], rate=0.5).run()[0]
     assert {"4e−05", "2e−05 → 3e−05"} <= set(texts(st.plot.network(step)))
+
+
+@pytest.mark.parametrize("count", [2, 3])
+def test_long_feature_names_fit_small_panels(count):
+    features = [f"{n}: a very long name of a feature, in thousands of meters" for n in range(count)]
+    problem = st.Problem(samples=np.eye(count), weights=np.eye(count), rate=0.5, features=features)
+    figure = st.plot.snapshots(problem.run(), [0, 1, 1, 2])
+    figure.canvas.draw()
+    first = figure.axes[0]
+    texts = [first.xaxis.label, first.yaxis.label, *first.texts]
+    boxes = [text.get_window_extent() for text in texts if "…" in text.get_text()]
+    assert len(boxes) == count
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    assert not any(box.count_overlaps(boxes) > 1 for box in boxes)
+
+
+def test_the_count_of_exemplars_is_clear_of_the_legend_and_the_names():
+    bits = np.random.default_rng(0).choice([-1, 1], (13, 36))
+    ax = st.plot.exemplars(st.Problem(model="hamming", samples=bits[:1], weights=bits[1:]).run()[0])
+    ax.figure.canvas.draw()
+    *names, count = ax.texts
+    others = [each.get_window_extent() for each in (ax.get_legend(), ax.title, *names)]
+    assert count.get_text() == "8 of 12 units"
+    assert not count.get_window_extent().count_overlaps(others)
+
+
+def test_the_title_of_a_large_lattice_beside_its_mesh_is_whole():
+    trace = st.playground(lattice="hexagon", size=30, steps=100).trace
+    image = FrameRenderer(100).frame(trace, step_scene(trace[0]), "linked")
+    assert np.asarray(image)[0].min() == 255
+
+
+def test_long_class_names_leave_a_frame_most_of_its_room():
+    x, labels = np.arange(20).reshape(10, 2), [f"a class with a long name {n}" for n in range(10)]
+    trace = st.Problem(
+        model="lvq1", samples=x, labels=labels, weights=x, unit_labels=labels, rate=0.1
+    ).run()
+    renderer = FrameRenderer(100)
+    renderer.frame(trace, step_scene(trace[0]), "mesh")
+    (ax,) = renderer.figure.axes
+    assert ax.bbox.height > 0.5 * renderer.figure.bbox.height
+    assert len({text.get_text() for text in ax.get_legend().get_texts()}) == 11
+
+
+def test_a_border_between_regions_is_unbroken_in_a_small_panel():
+    ends = [[0, 0.1], [1, 0.9]]
+    problem = st.Problem(
+        model="lvq1", samples=ends, labels=[1, 2], weights=ends, unit_labels=[1, 2], rate=0
+    )
+    ax = st.plot.decision_regions(problem, ax=st.plot.panels(4)[0])
+    image = pixels(ax)[::-1, :, :3].mean(axis=2)
+    (left, bottom), (right, top) = ax.transData.transform([[0.2, 0.3], [0.8, 0.7]]).astype(int)
+    assert image[bottom:top, left:right].min(axis=1).max() < 215

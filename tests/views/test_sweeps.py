@@ -86,3 +86,10 @@ def test_a_fitted_map_can_be_tried_at_other_sizes():
     sweep = st.sweep(st.fit(st.datasets.iris(), lattice="hexagon"), shapes=[(3, 3), (12, 12)])
     small, large = sweep.quantization.ravel()
     assert large < small / 2 and sweep.topographic.max() < 0.15
+
+
+def test_a_sweep_keeps_its_problem_and_what_was_tried():
+    sweep = st.sweep(LINE, rates=[0.5, 1], radii=0)
+    assert (sweep.problem, sweep.shapes, sweep.rates, sweep.radii) == (LINE, (), (0.5, 1), (0,))
+    assert {type(sweep.traces), type(sweep.traces[0])} == {tuple}
+    assert st.sweep(st.examples.neighbors(), shapes=[3, 5]).shapes == ((3,), (5,))

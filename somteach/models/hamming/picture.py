@@ -55,13 +55,16 @@ def _draw_exemplars(ax: Any, view: Viewport, scene: Scene) -> None:
         patterns.append((f"sample {ordinal(step.sample)}", np.where(step.x > 0, SAMPLE, FAINT)))
     for unit in np.sort(best[:MOST_SHOWN]):
         bits, name = scene.weights[unit], f"unit {ordinal(unit)}"
-        kinds = (bits < 0) + 2 * (bits != (step.x if step else bits))  # in the order of BITS
+        colors = np.where(bits > 0, BITS["1"], BITS["−1"])
         if step is not None:
-            name += f"{' wins' if unit == scene.winner else ''}: score {step.distances[unit]:g}"
-        patterns.append((name, np.array(list(BITS.values()))[kinds]))
+            marked = np.where(bits > 0, BITS["1, differs"], BITS["−1, differs"])
+            colors = np.where(bits == step.x, colors, marked)
+            name += " wins" if unit == scene.winner else ""
+            name += f": score {step.distances[unit]:g}"
+        patterns.append((name, colors))
     draw_patterns(ax, patterns, pattern_shape(scene.problem))
     if len(best) > MOST_SHOWN:
-        marks.write(ax, (0.5, 1), f"{MOST_SHOWN} of {len(best):,} units", MUTED, 8)
+        marks.write(ax, (0.5, 0.005), f"{MOST_SHOWN} of {len(best):,} units", MUTED, 8)
 
 
 EXEMPLARS = Layers(_draw_exemplars, blank_axes, _legend, in_parts=False)

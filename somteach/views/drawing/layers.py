@@ -45,6 +45,7 @@ def _box(ax: Any, view: Viewport) -> None:
         wall = corner + np.array([0 * a, a, a + b, b])
         ax.add_artist(Polygon(wall, facecolor="#f6f7f9", edgecolor=style.FAINT, zorder=0))
     outwards = np.array([[-0.5, -0.9], [0.9, -0.7], [-1.2, 0]])
+    letters = min(style.letters_across(ax, style.SMALL_SIZE) // 2, 24)  # an edge is half as wide
     edges = zip((0 * x, x, 0 * x), BOX_EDGES, outwards, view.names, *view.bounds, strict=True)
     for start, edge, outward, name, low, high in edges:
         ticks = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(low, high)
@@ -52,7 +53,7 @@ def _box(ax: Any, view: Viewport) -> None:
             spot, text = start + edge * (tick - low) / (high - low), f"{tick:,g}".replace("-", "−")
             marks.write(ax, spot, text, style.MUTED, 7.5, shift=10 * outward)
         props = {"rotation": np.degrees(np.arctan2(*edge[::-1])), "va": "center", "in_layout": True}
-        marks.write(ax, start + edge / 2, shortened(name, 24), shift=23 * outward, **props)
+        marks.write(ax, start + edge / 2, shortened(name, letters), shift=23 * outward, **props)
 
 
 def blank_axes(ax: Any, view: Viewport, scene: Scene) -> None:

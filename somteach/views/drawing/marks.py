@@ -1,5 +1,6 @@
 """The marks that pictures are made of, and their legends. None of them moves the axes' limits."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,7 +19,8 @@ from somteach.views.style import INK, MUTED, PAPER, SMALL_SIZE, WINNER
 
 NUMBERED = 16  # up to this many units, or samples, carry their numbers
 DISC = 14  # the width in points of a unit that carries its number
-MOST_IN_LEGEND = 53
+MOST_IN_LEGEND, MOST_ROWS_BELOW, MOST_COLUMNS_BESIDE = 53, 6, 3
+LEGEND_ROW = 0.18  # inches
 TEXT: Any = {"ha": "center", "va": "center_baseline", "in_layout": False, "clip_on": False}
 
 
@@ -88,35 +90,55 @@ def note(ax: Any, text: str, color: str = INK, row: int = 0) -> None:
 
 
 def legend(ax: Any, entries: Mapping[str, Any], handlelength: float = 1.2) -> None:
-    """Each name beside its mark, under the axes, in as many columns as fit."""
+    """Each name beside its mark. A figure of our own making grows to hold them."""
     items = list(entries.items())
     if len(items) > MOST_IN_LEGEND + 1:
         items[MOST_IN_LEGEND:] = [(f"and {len(items) - MOST_IN_LEGEND:,} more", dot("none"))]
     if not items:
         return
-    names = [plain(name, 30) for name, _ in items]
-    widths = [4 + len(name["text"]) for name in names]
-    room = style.letters_across(ax, style.TEXT_SIZE)  # a larger size, to leave a margin
-    columns = len(names) if sum(widths) <= room else max(int(room / max(widths)), 1)
+    grows, letters = getattr(ax.figure, "grows", False), 30
+    if not grows:  # shorter names take more columns, and leave the picture its room
+        columns = math.ceil(len(items) / MOST_ROWS_BELOW)
+        letters = int(np.clip(style.letters_across(ax, style.TEXT_SIZE) // columns - 4, 12, 30))
+    names = [plain(name, letters) for name, _ in items]
+    place = _legend_place(ax, [4 + len(name["text"]) for name in names])
     made = ax.legend(
         [mark for _, mark in items],
-        [""] * len(items),
-        loc="upper center",
-        bbox_to_anchor=(0.5, 0),
-        bbox_transform=offset_copy(ax.transAxes, ax.figure, 0, -30 if ax.axison else 2, "points"),
-        ncols=style.even_columns(len(items), columns),
+        [""] * len(items),  # matplotlib would leave out a name that begins with _
         frameon=False,
         fontsize=SMALL_SIZE,
         borderpad=0,
         handlelength=handlelength,
         handletextpad=0.4,
         columnspacing=0.9,
+        **place,
     )
     for text, name in zip(made.get_texts(), names, strict=True):
         text.set(**name, color=INK)
-    if getattr(ax.figure, "grows", False):
-        height = ax.figure.bbox.height + made.get_window_extent().height
-        ax.figure.set_figheight(height / ax.figure.dpi + style.PAD)
+    if grows:
+        width, height = made.get_window_extent().size / ax.figure.dpi + style.PAD
+        more = (width, 0) if place["loc"] == "center left" else (0, height)
+        ax.figure.set_size_inches(ax.figure.get_size_inches() + more)
+
+
+def _legend_place(ax: Any, widths: list[int]) -> dict[str, Any]:
+    """Under the axes, in as many columns as fit; or beside them, if that would be a long list."""
+    room = style.letters_across(ax, style.TEXT_SIZE)  # a larger size, to leave a margin
+    below = len(widths) if sum(widths) <= room else max(room // max(widths), 1)
+    beside = math.ceil(len(widths) * LEGEND_ROW * ax.figure.dpi / ax.bbox.height)
+    can_widen = (
+        getattr(ax.figure, "grows", False) and len(ax.figure.axes) == 1 and not ax.child_axes
+    )
+    if len(widths) > MOST_ROWS_BELOW * below and beside <= MOST_COLUMNS_BESIDE and can_widen:
+        return {"loc": "center left", "bbox_to_anchor": (1, 0.5), "ncols": beside}
+    return {
+        "loc": "upper center",
+        "bbox_to_anchor": (0.5, 0),
+        "bbox_transform": offset_copy(
+            ax.transAxes, ax.figure, 0, -30 if ax.axison else 2, "points"
+        ),
+        "ncols": style.even_columns(len(widths), below),
+    }
 
 
 def color_bar(ax: Any, painted: Any, name: str = "") -> None:

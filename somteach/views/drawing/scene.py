@@ -32,6 +32,7 @@ class Scene:
     h: Array | None = None
     picked: int | None = None  # a unit to point out
     shows_start: bool = False  # of the picked unit, where that can be dragged
+    is_draft: bool = False  # a frame of a drag, which must be quick and need not be sharp
     hidden: tuple[Stage, ...] = ()  # the stages that a class has yet to predict
     trace: Trace | None = None  # the run that the moment is from
 

@@ -129,7 +129,7 @@ def linked(source: Source, unit: int | None = None, features: Features = None) -
     title = scene.title if scene.step else f"{scene.title}: the data space"
     MESH.draw(left, view, replace(scene, title=title))
     LATTICE.draw(right, view, replace(scene, title=f"Unit {ordinal(scene.winner)} on the lattice"))
-    style.use_layout(right.figure, "constrained")
+    style.use_layout(right.figure, equal_heights=False)
     return right.figure
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.colors import to_rgba_array
-from matplotlib.image import NonUniformImage
+from matplotlib.image import AxesImage, NonUniformImage
 
 from somteach.core.errors import InputError
 from somteach.core.nearest import nearest
@@ -82,14 +82,14 @@ def decision_regions(source: Source, features: Features = None, ax: Any = None) 
     return voronoi(source, features, ax)
 
 
-def winners_across(problem: Problem, weights: Array, view: Viewport) -> Array:
+def winners_across(problem: Problem, weights: Array, view: Viewport, draft: bool = False) -> Array:
     """The winner at each point of a fine grid over the page: rows from the bottom × columns."""
     low, high = view.page
     winners = np.zeros((COARSE, COARSE), dtype=np.int16)
     unsure = np.ones(winners.shape, dtype=bool)
     # Each doubling costs about twice the one before, so a network with many weights gets fewer.
     doublings = 3 if weights.size <= 4_000 else 2 if weights.size <= 16_000 else 1
-    for doubling in range(1 + doublings):
+    for doubling in range(doublings if draft else 1 + doublings):
         if doubling:
             parts = winners, _borders(winners)
             winners, unsure = (part.repeat(2, axis=1).repeat(2, axis=0) for part in parts)
@@ -108,7 +108,7 @@ def _borders(regions: Array) -> Array:
 
 def _draw_regions(ax: Any, view: Viewport, scene: Scene) -> None:
     problem, classes, units = scene.problem, scene.classes, len(scene.competing)
-    winners = winners_across(problem, scene.competing, view)
+    winners = winners_across(problem, scene.competing, view, scene.is_draft)
     thin, thick = units, units + 1  # the borders' colors come after the units'
     paints = np.where(_borders(winners), thin, winners)
     if classes:
@@ -120,13 +120,20 @@ def _draw_regions(ax: Any, view: Viewport, scene: Scene) -> None:
         if scene.step is not None and scene.winner is not None:
             fills[scene.step.winner] = to_rgba_array(WINNER, 0.22)
     palette = np.vstack([fills, to_rgba_array([(MUTED, 0.15 if classes else 0.4), MUTED])])
-    # An image of this kind is not resampled, which makes it several times as fast to draw.
-    image = ax.add_image(NonUniformImage(ax, extent=tuple(view.page.T.ravel()), zorder=0))
-    x, y = np.linspace(view.page[0], view.page[1], 2 * len(paints) + 1)[1::2].T
-    image.set_data(x, y, (palette * 255).astype(np.uint8).take(paints, axis=0))
+    _add_image(ax, view, (palette * 255).astype(np.uint8).take(paints, axis=0))
     if scene.weights.shape[1] > len(view.names):
         marks.note(ax, "a slice through the mean")
     draw_units(ax, view, scene)
+
+
+def _add_image(ax: Any, view: Viewport, pixels: Array) -> None:
+    """Fill the page with these pixels, whose rows start at the bottom."""
+    props: dict[str, Any] = {"extent": tuple(view.page.T.ravel()), "zorder": 0}
+    if ax.bbox.size.min() < 0.7 * len(pixels):  # shrunk without smoothing, borders would break up
+        ax.add_image(AxesImage(ax, origin="lower", resample=True, **props)).set_data(pixels)
+    else:  # this kind is not resampled, which makes it several times as fast to draw
+        x, y = np.linspace(view.page[0], view.page[1], 2 * len(pixels) + 1)[1::2].T
+        ax.add_image(NonUniformImage(ax, **props)).set_data(x, y, pixels)
 
 
 VORONOI = replace(MESH, foreground=_draw_regions, viewport=partial(viewport_of, most=2))

@@ -29,6 +29,9 @@ class Pointer(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_name("pointer.js").read_text(encoding="utf-8")
     drags = traitlets.Bool().tag(sync=True)  # if not, a finger scrolls the page
+    stride = traitlets.List([0.02, 0.02]).tag(
+        sync=True
+    )  # of an arrow key, in shares of the picture
     label = traitlets.Unicode().tag(sync=True)
 
 

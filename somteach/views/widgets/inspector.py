@@ -7,7 +7,9 @@ import ipywidgets as widgets
 import numpy as np
 
 from somteach.analysis import maps
+from somteach.core.data import Data
 from somteach.core.errors import counted
+from somteach.core.lattice import HEXAGON_ROW_HEIGHT
 from somteach.core.numbers import Array, index_of, ordinal
 from somteach.core.settings import whole
 from somteach.explain.templates import render_page
@@ -61,8 +63,6 @@ class Inspector(Card):
     ----------
     units, members : ndarray
         The indices, from 0, of the selected units, and of their samples in `trace.problem.samples`.
-    rows : Data
-        Those samples, with their `ids`, their `labels` and their numbers in the table.
     profile : Profile
         How those samples differ from all, as from `st.maps.profile`.
     widget : ipywidgets.VBox
@@ -70,10 +70,13 @@ class Inspector(Card):
     """
 
     def __init__(self, trace: Trace, features: Features, clusters: int | None) -> None:
-        problem, cells = trace.problem, map_cells(trace)
+        cells = map_cells(trace)  # it refuses what is no finished map
+        problem = trace.problem
         self.trace, self._cells = trace, cells
         self._cluster_of = maps.unit_clusters(trace, clusters)
-        self._count = counted(maps.hits(trace).sum(), "row")
+        self._table = maps.rows(trace, np.arange(len(self._cluster_of)))
+        self._labels = np.array(self._table.labels or (), dtype=object)
+        self._count = counted(len(self._table), "row")
 
         planes = map_weights.most_varied(trace, MOST_PLANES)
         if features is not None:
@@ -85,6 +88,10 @@ class Inspector(Card):
         map_samples.draw_hits(panels[1], cells, maps.hits(trace), over=False)
         super().__init__(panels.figure)
         self._background, self._details = Background(panels.figure), widgets.HTML()
+        # An arrow key goes to the next cell.
+        row_height = HEXAGON_ROW_HEIGHT if problem.grid.kind == "hexagon" else 1
+        cell = np.abs(panels[0].bbox.size / panels[0].viewLim.size) * (1, row_height)
+        self._pointer.stride = (cell / panels.figure.bbox.size).tolist()
 
         found = range(1, self._cluster_of.max() + 2)
         self._menu = widgets.Dropdown(options=found, value=None, description="cluster")
@@ -96,6 +103,11 @@ class Inspector(Card):
         top = row(heading(problem.title or "Map", facts), *menu, button("Clear", self.select))
         self.widget.children += (top, self._message, self._picture, self._hint, self._details)
         self.select()
+
+    @property
+    def rows(self) -> Data:
+        """The selected rows, with their `ids`, their `labels` and their numbers in the table."""
+        return self._table.take(self.members)
 
     def select(self, units: Any = (), cluster: int | None = None) -> None:
         """Select these units, and those of a cluster. With neither, select nothing.
@@ -149,8 +161,8 @@ class Inspector(Card):
         chosen = np.isin(np.arange(len(self._cluster_of)), self.units)
         with self._updating():
             self.profile = maps.profile(self.trace, chosen)
-            self.rows = maps.rows(self.trace, chosen)
-            self.members, cluster = self.profile.members, self._cluster_of[chosen.argmax()]
+            self.members = self.profile.members
+            cluster = self._cluster_of[chosen.argmax()]  # that of the first unit selected
             is_whole = (chosen == (self._cluster_of == cluster)).all()
             self._menu.value = int(ordinal(cluster)) if is_whole else None
             for ax in self._figure.axes:
@@ -160,13 +172,14 @@ class Inspector(Card):
             self._details.value = self._html() if units else ""
 
     def _html(self) -> str:
+        labels = self._labels[self.members] if len(self._labels) else ()
         return render_page(
             "selection.html",
             title=self._in_words(),
-            classes=Counter(self.rows.labels).most_common(),
+            classes=Counter(labels).most_common(),
             profile=self.profile,
             telling=np.argsort(-np.abs(self.profile.differences), kind="stable"),
-            rows=self.rows.take(np.arange(len(self.rows))[:MOST_ROWS]),
+            rows=self._table.take(self.members[:MOST_ROWS]),
             columns=MOST_COLUMNS,
         )
 

@@ -1,7 +1,7 @@
 """What `explore` and `playground` share: a run that is played, and run again on any change."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -57,6 +57,8 @@ class Player(Card):
 
     trace: Trace | None = None
     step: Step | None = None
+    _framed_by: Trace | None = None  # the run that the axes fit
+    _run_error = ""  # it stays on show until the next run
     # What a subclass may set
     _title = _subtitle = ""
     _given: Trace | None = None  # a run that is shown as it is, until a setting changes
@@ -93,7 +95,8 @@ class Player(Card):
             control.observe(partial(self._on_change, name), "value")
             if isinstance(control, NumberControl):
                 control.box.observe(partial(self._on_typed, name), "value")
-        self.set(**first | {"picture": picture_named(first["picture"], self.problem)})
+        first["picture"] = picture_named(first["picture"], self.problem)
+        self.set(**first)
         self._lay_out(shown)
 
     @property
@@ -143,13 +146,15 @@ class Player(Card):
     def _values(self) -> Values:
         return {name: each.value for name, each in self._settings.items()} | {"edits": self._edits}
 
-    def _lay_out(self, wanted: Sequence[str] | None) -> None:
+    def _lay_out(self, wanted: Collection[str] | None) -> None:
         names = [*self.controls, "presets"] if self._presets else list(self.controls)
         is_large = self._arithmetic and not hand_sized(self.problem)
         if wanted is None:
             may_be_large = is_large or "size" in self._settings
             wanted = [name for name in names if name != "unit" or may_be_large]
-        shown = [control_named(name, names) for name in np.ravel(wanted).tolist()]
+        elif isinstance(wanted, str) or not np.iterable(wanted):
+            wanted = [wanted]
+        shown = [control_named(name, names) for name in wanted]
 
         def some(*names: str) -> list[Any]:
             return [self.controls[name] for name in names if name in shown]
@@ -295,7 +300,7 @@ class Player(Card):
         scene = step_scene(self.step, turns[min(self._revealed, len(turns) - 1)], unit)
         # Only with two features is each point of the picture one of the data space.
         drags = bool(self._drag_hint) and scene.weights.shape[1:] == (2,)
-        scene = replace(scene, shows_start=drags and not self._page)
+        scene = replace(scene, shows_start=drags and not self._page, is_draft=self._is_dragging)
         name = self.controls["picture"].value
         image = self._renderer.frame(trace, scene, name, self._page or self._framed_by)
         places = self._renderer.panels[0][1].places

@@ -1,7 +1,7 @@
 // A clear sheet over a picture. It passes clicks and drags to Python, which decides all.
 
-/** @type {Record<string, number[]>} pixels that a key moves the cursor, right and down */
-const ARROWS = { ArrowLeft: [-8, 0], ArrowRight: [8, 0], ArrowUp: [0, -8], ArrowDown: [0, 8] };
+/** @type {Record<string, number[]>} strides that a key moves the cursor, right and up */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const SLACK = 4; // pixels that a click may slip before it is a drag
 const IN_FLIGHT = 2; // unanswered messages: Python works on one while the last is painted
 
@@ -19,10 +19,14 @@ function render({ model, el }) {
   let seen = 0; // the index of the last point that Python has had
   let unanswered = 0;
 
-  /** @param {number} x @param {number} y */
-  function moveTo(x, y) {
+  /** @param {PointerEvent} event */
+  function sharesAt({ x, y }) {
     const box = el.getBoundingClientRect();
-    const shares = [(x - box.left) / box.width, (box.bottom - y) / box.height];
+    return [(x - box.left) / box.width, (box.bottom - y) / box.height];
+  }
+
+  /** @param {number[]} shares */
+  function moveTo(shares) {
     here = shares.map((share) => Math.min(Math.max(share, 0), 1));
     cursor.style.cssText = `left: ${100 * here[0]}%; bottom: ${100 * here[1]}%`;
     path = [...path, here];
@@ -52,13 +56,13 @@ function render({ model, el }) {
     el.classList.add("st-touched");
     pressed = event;
     unanswered = 0;
-    moveTo(event.x, event.y);
+    moveTo(sharesAt(event));
     beginPath();
   };
   el.onpointermove = (event) => {
     if (pressed?.pointerId !== event.pointerId) return;
     if (path.length > 1 || Math.hypot(event.x - pressed.x, event.y - pressed.y) > SLACK) {
-      moveTo(event.x, event.y);
+      moveTo(sharesAt(event));
     }
     sendDrag();
   };
@@ -76,8 +80,7 @@ function render({ model, el }) {
     event.stopPropagation();
     el.classList.remove("st-touched");
     if (event.repeat && unanswered >= IN_FLIGHT) return;
-    const { left, bottom, width, height } = el.getBoundingClientRect();
-    if (by) moveTo(left + here[0] * width + by[0], bottom - here[1] * height + by[1]);
+    if (by) moveTo(here.map((share, axis) => share + by[axis] * model.get("stride")[axis]));
     if (!by || !event.shiftKey) beginPath();
     if (!by || event.shiftKey) send(event.shiftKey, true);
   };
