@@ -48,13 +48,14 @@ def sections(problem: Problem) -> list[Section]:
 
 def _section(problem: Problem, stage: Stage) -> Section:
     units = {f"unit {n}": n for n in range(1, problem.units + 1)}
-    samples: dict[str, Any] = {f"sample {n}": n for n in range(1, len(problem.samples) + 1)}
+    samples = {f"sample {n}": n for n in range(1, len(problem.samples) + 1)}
     title = f"new {stage.name}" if stage.replaces else stage.name
     title = title.capitalize() if len(title) > 1 else title  # h is not H
     if stage.shape == "winner":
-        samples, title = (samples, "Winners") if stage.each_sample else ({"": None}, "Winner")
+        if not stage.each_sample:
+            return Section("Winner", ["unit"], {"": [Place(0, None, stage.column)]})
         rows = {name: [Place(0, None, stage.column, n)] for name, n in samples.items()}
-        return Section(title, ["unit"], rows)
+        return Section("Winners", ["unit"], rows)
     if stage.each_sample:
         rows = {
             name: [Place(0, u, stage.column, n) for u in units.values()]

@@ -109,16 +109,17 @@ class Attempt:
         if cell and cell.mistakes:
             return [LESSONS[code].text for code in cell.mistakes]
         stages = self.problem.stages[: self.problem.stages.index(self.layout.stage(box.column)) + 1]
-        rule = " ".join([stage.statement for stage in stages if stage.statement][-1].values())
+        # A stage with no statement of its own is covered by the one before it.
+        statement = next(stage.statement for stage in reversed(stages) if stage.statement)
+        rule = " ".join(statement.values())
         return [f"{SLIP.text} {rule}" if cell and cell.verdict == "wrong" and box.unit else rule]
 
     def _when_done(self, step: int) -> Text:
         steps = self.problem.steps
         left = next(filter(self.to_do, range(1, steps + 1)), None)
         if left is None:
-            return Text(
-                f"All done: {counted(steps, 'step')}, with nothing wrong.", "Solved.", "good"
-            )
+            text = f"All done: {counted(steps, 'step')}, with nothing wrong."
+            return Text(text, "Solved.", "good")
         if self.state(step) == "follows":
             text = f"The figures marked → go on rightly from an earlier error. See step {left}."
             return Text(text, "Well worked.", "warning")

@@ -60,8 +60,9 @@ class CellLayout:
 
         A new figure gives the cells `size` inches, and leaves `bar` more for a color bar.
         """
-        width, height = size = self.size() if size is None else size
-        is_new, page = ax is None, (max(width + 0.7 + bar, 4.2), max(height, 0.6) + 1)
+        is_new = ax is None
+        size = self.size() if size is None else size
+        page = max(size[0] + 0.7 + bar, 4.2), max(size[1], 0.6) + 1  # with the numbers and title
         ax = style.new_axes(ax, page)
         if ax.has_data():
             for text in [text for text in ax.texts if text.get_gid() == VALUE]:
@@ -90,8 +91,10 @@ class CellLayout:
     def fill(self, ax: Any, colors: Any = style.EMPTY, **props: Any) -> Any:
         """Paint the cells. With `array` and `cmap` in `props`, their colors stand for values."""
         count = len(self.centers)
-        seam, width = (style.PAPER, min(1.2, 8 / count**0.5)) if count <= 1000 else ("face", 0.3)
-        return marks.polygons(ax, self.outlines, colors, **{"ec": seam, "lw": width} | props)
+        seams = {"ec": style.PAPER, "lw": min(1.2, 8 / count**0.5)}
+        if count > 1000:  # white seams would hide the colors
+            seams = {"ec": "face", "lw": 0.3}
+        return marks.polygons(ax, self.outlines, colors, **(seams | props))
 
     def sides(self, units: Any = np.s_[:]) -> tuple[Array, Array]:
         """Their sides (sides × 2 ends × 2), and for each the first that lies in its place."""

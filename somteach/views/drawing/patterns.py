@@ -25,7 +25,8 @@ def pattern_shape(problem: Problem, shape: Any = None) -> Shape:
 
 def _places(count: int, columns: int) -> Array:
     """The (x, y) of so many things, in reading order, one apart and centered on 0."""
-    places = np.column_stack(np.divmod(np.arange(count), columns)[::-1])
+    down, across = np.divmod(np.arange(count), columns)
+    places = np.column_stack([across, down])
     return places - places.max(axis=0) / 2
 
 
@@ -33,7 +34,8 @@ def draw_pattern(ax: Any, colors: Array, center: Any, room: Any, shape: Shape) -
     """A square of each color, as large as fits in `room`. Returns the height that they take."""
     side = min(room[0] / shape[1], room[1] / shape[0], 0.09)
     squares = center + side * (_places(len(colors), shape[1])[:, None] + cells.SQUARE)
-    marks.polygons(ax, squares, colors, ec="white", lw=30 * side * (side > 0.03), antialiased=False)
+    seam = 30 * side if side > 0.03 else 0  # in points. Tiny squares have no room for one
+    marks.polygons(ax, squares, colors, ec="white", lw=seam, antialiased=False)
     return side * shape[0]
 
 

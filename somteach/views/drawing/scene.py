@@ -141,7 +141,7 @@ def setting_text(value: float) -> str:
 
 def truncated(trace: Any, scene: Scene) -> Trace:
     """A map's run as if it had ended at this scene of one of its steps."""
-    done = np.s_[: scene.step.number if scene.step else None]
+    done = slice(scene.step.number if scene.step else None)
     return replace(trace, order=trace.order[done], winners=trace.winners[done], state=scene.state)
 
 

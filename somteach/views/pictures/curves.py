@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -131,7 +132,8 @@ def _draw(curves: Curves, runs: list[str], problem: Problem, ax: Any, title: str
     colors = style.class_colors(range(len(runs)))
     legend = {name: Line2D([], [], color=colors[n]) for n, name in enumerate(runs) if compared}
     for side, (kind, of_runs) in enumerate(curves.items()):
-        scale, dashes = (style.new_axes(ax.twinx()), "--") if side else (ax, "-")
+        scale = style.new_axes(ax.twinx()) if side else ax
+        dashes = "--" if side else "-"
         for name, (steps, values) in of_runs.items():
             color, marker = style.class_style(runs.index(name) if compared else side)
             props = {"color": color, "lw": 1.8, "marker": marker if steps[-1] <= 40 else ""}
@@ -228,8 +230,11 @@ def _at_radii(names: Any, radius: Any) -> Shapes:
     if radius is None:
         radius = [4, 2, 1] if len(shapes) == 1 else 2
     radii = [number("radius", size) for size in np.ravel(radius).tolist()]
-    lead = "{}, radius" if len(shapes) > 1 else "radius"
-    return {f"{lead.format(s)} {setting_text(r)}": (s, r) for s in shapes for r in radii}
+    curves: Shapes = {}
+    for shape, size in product(shapes, radii):
+        name = f"radius {setting_text(size)}"
+        curves[f"{shape}, {name}" if len(shapes) > 1 else name] = shape, size
+    return curves
 
 
 def _of_a_run(problem: Problem, steps: int, radius: Any) -> Shapes:

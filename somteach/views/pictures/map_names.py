@@ -125,7 +125,10 @@ def _stacked(names: list[str], width: float, height: float) -> str:
     """Lines for a box of about this many font sizes. A name always keeps a few letters."""
     most = max(1, math.floor(height / cells.LINE_HEIGHT))
     shown = names if len(names) <= most else names[: max(1, most - 1)]
-    lines = [shortened(n, max(5, int(1.25 * len(n) * width / cells.line_width(n)))) for n in shown]
+    lines = []
+    for name in shown:
+        share = 1.25 * width / cells.line_width(name)  # that fits, in slightly smaller letters
+        lines.append(shortened(name, max(5, int(share * len(name)))))
     if len(shown) < len(names):
         lines.append(f"+{len(names) - len(shown):,}")
     return "\n".join(lines)

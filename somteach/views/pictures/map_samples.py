@@ -212,7 +212,8 @@ def clusters(trace: Trace, count: int | None = None, ax: Any = None) -> Any:
         cells.fill(ax, style.class_colors(cluster, TINT))
         roomy = replace(cells, room=3 * cells.room)
         for index in range(found):
-            own = cells.centers[units := np.flatnonzero(cluster == index)]
+            units = np.flatnonzero(cluster == index)
+            own = cells.centers[units]
             middle = units[np.linalg.norm(own - own.mean(axis=0), axis=1).argmin()]
             roomy.write(ax, {middle: str(ordinal(index))}, None, (0, 12), weight="bold")
     draw_borders(ax, cells, cluster, over)

@@ -141,7 +141,9 @@ def paths(
         _edges(ax, view, scene, FAINT)
     styles, bead = _unit_styles(scene), "o" if len(trace) <= 40 else ""
     for order, unit in enumerate(followed):
-        color, shape = styles[unit] if problem.unit_labels else (style.class_style(order)[0], "o")
+        color, shape = styles[unit]
+        if not problem.unit_labels:  # with no classes, each path gets a color of its own
+            color, _ = style.class_style(order)
         marks.lines(ax, tracks[[unit]], color, 1.2, alpha=0.85, zorder=3, marker=bead, ms=3)
         marks.dots(ax, tracks[unit, 0], PAPER, 8, mec=color, mew=1, zorder=5.5)
         marks.disc(ax, tracks[unit, -1], unit, color, shape)

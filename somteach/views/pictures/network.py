@@ -80,7 +80,8 @@ def _active_units(scene: Scene) -> list[int]:
 def _unit_places(view: Viewport, scene: Scene) -> Array:
     """The active units get places, and then those numbered nearest to the first of them."""
     active, places = _active_units(scene), np.full((len(scene.weights), 2), np.nan)
-    nearby = np.argsort(np.abs(np.arange(len(places)) - [*active, 0][0]), kind="stable")
+    first = active[0] if active else 0
+    nearby = np.argsort(np.abs(np.arange(len(places)) - first), kind="stable")
     shown = list(dict.fromkeys([*active, *nearby]))[:MOST_NODES]
     places[sorted(shown)] = _column(len(shown), RIGHT)
     return places
@@ -127,7 +128,8 @@ def _label_place(inputs: Array, units: Array) -> tuple[float, float]:
         heights = np.add.outer((1 - share) * units[:, 1], share * inputs[:, 1])
         return np.diff(np.sort(heights.ravel())).min(initial=3 * LABEL_HEIGHT)  # more is no better
 
-    share = max(sorted(np.arange(18, 46) / 60, key=lambda share: abs(share - 0.5)), key=gap)
+    middle_first = sorted(np.arange(18, 46) / 60, key=lambda share: abs(share - 0.5))
+    share = max(middle_first, key=gap)
     return gap(share), share
 
 

@@ -94,7 +94,8 @@ class Explorer(Player):
         if problem.samples.size + problem.weights.size <= TYPED_NUMBERS:
             samples = np.where(np.isnan(problem.samples), np.array(None), problem.samples)
             return assignment("st.Problem", problem.to_dict() | {"samples": samples})
-        copied, changes = {key: key for key, _ in moved}, self._changed_keys(self._shown_values)
+        changes = self._changed_keys(self._shown_values)
+        copied = {key: key for key, _ in moved}  # as in replace(samples=samples)
         lines = [f"{key} = problem.{key}.copy()" for key in copied]
         lines += [f"{key}[{row}] = {vector}" for (key, row), vector in moved.items()]
         return "\n".join([*lines, assignment("problem.replace", changes, **copied)])
