@@ -31,7 +31,9 @@ def choices(decide: Function, values: StepValues, bounds: Mapping[str, Interval]
     key = next(iter(rough))
     ties = _ties(values, bounds, key)
     ends = {name: _nudged(bound) for name, bound in rough.items()}
-    points = [{name: bound[end] for name, bound in rough.items()} for end in (0, 1)]
+    all_low = {name: bound.low for name, bound in rough.items()}
+    all_high = {name: bound.high for name, bound in rough.items()}
+    points = [all_low, all_high]
     for is_high in (*ties, *~ties):
         points.append({name: np.where(is_high, high, low) for name, (low, high) in ends.items()})
     if np.shape(exact) == values[key].shape and exact.dtype == int:  # a rank for each unit
@@ -56,7 +58,8 @@ def _ties(values: StepValues, bounds: Mapping[str, Interval], key: str) -> Array
     contenders = np.union1d(ranked[:CONTENDERS], ranked[-CONTENDERS:])
     figures = np.stack([values[key], *bounds[key]], axis=-1)
     gaps = np.abs(figures[..., contenders, None, :] - figures[..., None, :, :]).max(axis=-1)
-    w, bound = values[part].reshape(problem.units, -1), bounds.get(part)
+    w = values[part].reshape(problem.units, -1)
+    bound = bounds.get(part)
     is_exact = (values[part] == problem.weights) | (bound is None or bound.low == bound.high)
     settled = is_exact.reshape(w.shape).all(axis=1)
     ties = (gaps <= 1e-12 * np.abs(figures).max()) & settled[contenders, None] & settled
@@ -78,7 +81,10 @@ def _in_each_order(exact: Array, bound: Interval, ties: Array) -> Array:
             yield from ([first, *rest] for rest in orders([i for i in left if i != first]))
 
     found = np.array(list(islice(orders(list(range(len(firsts)))), MOST_ORDERS)))
+    # Each figure must lie above those before it in the order, and below those after it.
     least = np.maximum.accumulate(low[found], axis=1)
     most = np.minimum.accumulate(high[found[:, ::-1]], axis=1)[:, ::-1]
     rising = least + (most - least) * np.linspace(0.1, 0.9, len(firsts))
-    return np.where(ties.any(axis=0), np.einsum("og,ogu->ou", rising, ties[rows][found]), exact)
+    members = ties[rows][found]  # orders × places in the order × units
+    figures = (rising[..., None] * members).sum(axis=1)
+    return np.where(ties.any(axis=0), figures, exact)  # units that do not contend stay as they are

@@ -138,9 +138,9 @@ class Diagnosis:
 
     def _mistake_and_slip(self, line: Array, wrong: Array) -> list[Trial]:
         def mostly_gives(trial: Trial) -> bool:
-            explained = np.count_nonzero(trial.exactly[wrong])
-            missed = np.count_nonzero(~trial.roughly[line])
-            return bool(explained >= 2 * max(1, missed))
+            explained = int(trial.exactly[wrong].sum())
+            missed = int((~trial.roughly[line]).sum())
+            return explained >= 2 * max(1, missed)
 
         return [t for t in self.singles if mostly_gives(t) and t.codes != ("sign-lost",)]
 

@@ -63,7 +63,8 @@ class Figures:
     """What is written for a stage whose result has this shape. So has each of the arrays."""
 
     def __init__(self, step: SheetStep, stage: Stage, shape: tuple[int, ...]) -> None:
-        self.places, asked = places_of(stage, step.number, shape), step.problem.decimals
+        self.places = places_of(stage, step.number, shape)
+        asked = step.problem.decimals
         found = [step.entries.get(place) or Figure("") for place in self.places]
         self.values = np.array([figure.value for figure in found], dtype=float).reshape(shape)
         self.written = ~np.isnan(self.values)

@@ -35,7 +35,8 @@ class Judge:
 
     def __init__(self, problem: Problem, sheet: Sheet, marking: bool = False) -> None:
         self.problem, self.decimals = problem, _decimals(problem, sheet)
-        self.order, self.judged = problem.sample_order(problem.steps + 1), list[Judged]()
+        self.order = problem.sample_order(problem.steps + 1)
+        self.judged: list[Judged] = []
         figures = {f.value for place, f in sheet.figures.items() if place.column != "winner"}
         self.history = History(names_mistakes=len(figures) > 1 or len(sheet.figures) <= 4)
         first = Calculation(self._values(0, loop.first_state(problem)._asdict()))
@@ -79,7 +80,8 @@ class Judge:
             else:
                 calculations, judged = judge_figures(step, stage, calculations, self.history)
             calculations = _few_enough(calculations, step)
-            self.judged += [judged] if judged else []
+            if judged:
+                self.judged.append(judged)
         self.calculations = _merged([self._next_step(c, step) for c in calculations])
         if problem.steps <= FEW_STEPS and sum(c.clean for c in self.calculations) > FEW_STATES:
             self.calculations = _merged(self.calculations, all_clean=True)
@@ -89,7 +91,8 @@ class Judge:
 
     def _next_step(self, calculation: Calculation, step: SheetStep) -> Calculation:
         """The calculation with its new state as the next step's start."""
-        problem, values, is_complete = self.problem, calculation.values, True
+        problem, values = self.problem, calculation.values
+        is_complete = True
         state, page, written, bounds, before = {}, {}, {}, {}, {}
         for stage in problem.state_stages:
             part, new = stage.replaces, values[stage.key]
@@ -98,9 +101,11 @@ class Judge:
             state[part], bounds[part] = new, calculation.bounds[stage.key]
             before[part] = calculation.page.get(part, values[part])
             written[part] = Figures(step, stage, new.shape).values
-            blank, stays = np.isnan(written[part]), np.where(new == values[part], before[part], new)
+            blank = np.isnan(written[part])
+            stays = np.where(new == values[part], before[part], new)
             page[part] = np.where(blank, stays, calculation.page.get(stage.key, new))
-            is_complete &= not any(blank.reshape(len(new), -1).all(1) & due_units(stage, values))
+            blank_units = blank.reshape(len(new), -1).all(axis=1)
+            is_complete &= not (blank_units & due_units(stage, values)).any()
         unwritten = [s.key for s in problem.stages if s.replaces or s.key not in step.on_the_sheet]
         past = (*calculation.blank_steps, BlankStep(values.without(unwritten), written))
         earlier = (before, *calculation.earlier)
@@ -138,11 +143,13 @@ def _decimals(problem: Problem, sheet: Sheet) -> int:
 
 def _few_enough(calculations: list[Calculation], step: SheetStep) -> list[Calculation]:
     """The likeliest: those that come first, or that lead nearest to the new weights written."""
-    clean, update = [c for c in calculations if c.clean], step.problem.state_stages[0]
+    clean = [c for c in calculations if c.clean]
+    update = step.problem.state_stages[0]
     if len(clean) > step.most_clean and update.key in step.on_the_sheet:
         written = Figures(step, update, clean[0].values[update.key].shape).values
         clean.sort(key=lambda c: np.nansum(np.abs(c.values[update.key] - written)))
-    kept = {*clean[: step.most_clean], *[c for c in calculations if not c.clean][:MOST_OTHERS]}
+    others = [c for c in calculations if not c.clean]
+    kept = {*clean[: step.most_clean], *others[:MOST_OTHERS]}
     return [calculation for calculation in calculations if calculation in kept]
 
 

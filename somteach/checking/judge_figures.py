@@ -51,7 +51,8 @@ def judge_figures(
 
     judged = Judged(stage, [], {}, right, lead.ways)
     for index, place in enumerate(figures.places):
-        figure, is_due = step.entries.get(place), bool(due(first).flat[index])
+        figure = step.entries.get(place)
+        is_due = bool(due(first).flat[index])
         if figure or is_due:
             verdict: Verdict = "correct" if correct.flat[index] else "follows"
             verdict = "wrong" if index in diagnosis.codes else verdict
@@ -69,9 +70,11 @@ def _due(outcome: Outcome) -> Array:
     exact = calculation.values
     units = due_units(stage, exact.changed(**{stage.key: value}))
     if ways and stage.replaces:  # a move that rounding could hide is not asked for
-        old, half = calculation.as_written[stage.replaces][..., None], 0.5 * 10.0**-exact.decimals
+        old = calculation.as_written[stage.replaces][..., None]
+        half = 0.5 * 10.0**-exact.decimals
         may_stay = ((ways.low <= old + half) & (old - half <= ways.high)).max(axis=-1)
-        moves, rows = np.abs(value - exact[stage.replaces]) > 1e-9 * half, (len(old), -1)
+        moves = np.abs(value - exact[stage.replaces]) > 1e-9 * half
+        rows = (len(old), -1)
         units = units & ~(may_stay.reshape(rows).all(axis=1) & moves.reshape(rows).any(axis=1))
     elif ways and stage.due:
         after = outcome.unwritten()
@@ -115,16 +118,16 @@ def _after_errors(
 
 def _with_inputs_of(made: Trial, own: Calculation, unit: float) -> Calculation:
     """The calculation that keeps the wrong sample, weights or measure that a mistake began from."""
-    state, usual = (
-        [s.replaces for s in own.values.problem.state_stages],
-        (own.values, own.as_written),
-    )
+    state = [stage.replaces for stage in own.values.problem.state_stages]
+    usual = (own.values, own.as_written)
     for key in ("x", "net", *state):
         value = made.values[key]
         if any(value is start[key] for start in usual):
             continue
-        own = own.going_on(key, value)
         if key in state:
-            own = replace(own.going_on(key, value, rounding_to(value, unit), value), blank_steps=())
+            own = own.going_on(key, value, bound=rounding_to(value, unit), page=value)
+            own = replace(own, blank_steps=())
+        else:
+            own = own.going_on(key, value)
     is_convention = any(mistake.convention for mistake in made.mistakes)
     return replace(own, convention={"net": made.values.net}) if is_convention else own

@@ -40,7 +40,8 @@ def judge_winner(
         marked = [_shown_by_the_update(step, stage, calculations[0], accepted[0])]
     fitting = [_also_in(own, marked) for own in options]
     contests = max(sum(map(bool, marked)), 1)
-    scores = [(i in theirs) * sum(map(bool, own)) / contests for i, own in enumerate(fitting)]
+    shares = [sum(map(bool, own)) / contests for own in fitting]  # of the marked contests
+    scores = [share if index in theirs else 0 for index, share in enumerate(shares)]
     kept = best_fitting(calculations, scores)
     first = next(iter(kept))
     starts = [(c, _or_else(fitting[i], options[i])) for i, c in kept.items()]
@@ -55,7 +56,8 @@ def judge_winner(
     if not step.has_cells(stage):
         return going_on, None
 
-    cells, right = list[Cell](), kept[first].as_written
+    cells: list[Cell] = []
+    right = kept[first].as_written
     clean = [own for c, own in zip(calculations, options, strict=True) if c.clean]
     for contest, mine in enumerate(marked):
         verdicts: dict[int, Verdict] = dict.fromkeys(mine, "wrong")
@@ -91,10 +93,12 @@ def _may_win(calculation: Calculation, stage: Stage) -> Units:
 
 
 def _also_in(units: Units, others: Units) -> Units:
+    """For each contest, the units that are in both."""
     return [[u for u in some if u in other] for some, other in zip(units, others, strict=True)]
 
 
 def _or_else(units: Units, others: Units) -> Units:
+    """For each contest, its units, or the others if it has none."""
     return [some or other for some, other in zip(units, others, strict=True)]
 
 
@@ -119,11 +123,15 @@ def _shown_by_the_update(
 
     def is_shown(unit: int) -> bool:
         new = lead.as_written.changed(**{stage.key: unit})[update.key]
-        fits = np.abs(new - figures.values) <= 3 * figures.leeway + (unit in may_win) * (high - low)
+        doubt = (
+            high - low if unit in may_win else 0
+        )  # about the old weights, in the student's favor
+        fits = np.abs(new - figures.values) <= 3 * figures.leeway + doubt
         return fits.sum() > 0.75 * figures.written.sum() and (fits & ~figures.near(old)).any()
 
     units = [*may_win, *range(min(step.problem.units, MOST_TRIED))]
-    return [unit for unit in islice(filter(is_shown, units), 1) if unit not in may_win]
+    shown = next(filter(is_shown, units), None)
+    return [] if shown is None or shown in may_win else [shown]
 
 
 def _mistakes(stage: Stage, right: StepValues, contest: int, theirs: list[int]) -> tuple[str, ...]:

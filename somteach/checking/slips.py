@@ -33,7 +33,8 @@ def truncated(values: Array, unit: Array) -> Array:
 def slips(right: Array, figures: Figures, index: int) -> list[str]:
     """The codes of the slips that turn one of the right values into the figure at a flat index."""
     written, unit = figures.values.flat[index], figures.unit.flat[index]
-    decimals, typed = int(figures.decimals.flat[index]), figures.typed_decimals.flat[index]
+    decimals = int(figures.decimals.flat[index])
+    typed = figures.typed_decimals.flat[index]
 
     def gives(values: Array, figure: Array | float, unit: float = unit) -> bool:
         return bool((np.abs(values - figure) <= leeway(figure, unit)).any())

@@ -9,6 +9,7 @@ from somteach.checking.figures import asked_decimals, due_units, for_each_figure
 from somteach.checking.judge import Judge
 from somteach.core.distances import NO_WINNER
 from somteach.core.numbers import fixed, index_of, ordinal, trimmed
+from somteach.files.writing import Cell
 from somteach.runs.problem import Problem
 from somteach.sheets.files import blank_rows, read_sheet
 from somteach.sheets.layout import Place, layout_of, places_of
@@ -37,7 +38,7 @@ def due_figures(
     return figures
 
 
-def solution_rows(problem: Problem, steps: Sequence[int] | None = None) -> list[list]:
+def solution_rows(problem: Problem, steps: Sequence[int] | None = None) -> list[list[Cell]]:
     """`blank_rows`, filled in rightly. The weights of a unit that does not move stay blank."""
     header, *rows = blank_rows(problem, steps)
     figures, keys = due_figures(problem, steps, every_share=True), layout_of(problem).keys

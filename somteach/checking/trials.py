@@ -59,8 +59,10 @@ class Trials:
             start.without(worked_again).changed(written=figures.values, earlier=calculation.earlier)
             for start in dict.fromkeys([calculation.as_written, calculation.values])
         ]
-        reach = np.abs(np.array(ways) - self.right[..., None]).max(axis=(0, -1)) if ways else [0]
-        self.spread = np.max(reach, axis=-1, keepdims=True)  # how far rounding moves each line
+        self.spread = np.zeros(figures.values.shape)  # how far rounding can move each line
+        if ways:
+            above, below = ways.high.max(axis=-1) - self.right, self.right - ways.low.min(axis=-1)
+            self.spread = np.maximum(above, below).max(axis=-1, keepdims=True)
 
     def _tried(self, ways: Iterable[tuple[tuple[Mistake, ...], StepValues]]) -> list[Trial]:
         """Those that come near a wrong figure."""

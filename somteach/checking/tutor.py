@@ -66,10 +66,11 @@ def _summary(report: "Report", written: list[Cell], errors: int) -> Text:
         figures = "The one figure" if len(written) == 1 else f"All {len(written):,} figures"
         return Text(f"{figures} that you wrote {_are(len(written))} right.", lead, "good")
     tally = Counter[str](cell.verdict for cell in written)
+    follow = "follows" if tally["follows"] == 1 else "follow"
     phrases = {
         "correct": f"{_are(tally['correct'])} correct",
         "wrong": f"{_are(tally['wrong'])} wrong",
-        "follows": f"follow{'s' * (tally['follows'] == 1)} rightly from an earlier error",
+        "follows": f"{follow} rightly from an earlier error",
         "unreadable": "could not be read",
     }
     parts = listed(f"{tally[v]:,} {phrase}" for v, phrase in phrases.items() if tally[v])
@@ -84,7 +85,8 @@ def _error_blocks(report: "Report", errors: list[list[Cell]]) -> Iterator[Block]
     for number, (first, *others) in enumerate(errors[:shown]):
         yield Heading(f"{'Then' if number else opening} {_where(first)}")
         before = report.cells[: report.cells.index(first)]
-        if {cell.accepted for cell in before if cell.verdict != "blank"} == {True}:
+        written = [cell for cell in before if cell.verdict != "blank"]
+        if written and all(cell.accepted for cell in written):
             yield Text("Everything that you wrote before this is right.")
         yield from _explained(report, first)
         more = counted(len(others), "more figure")
@@ -111,17 +113,21 @@ def _explained(report: "Report", cell: Cell) -> Iterator[Block]:
         asked = report.problem.decimals
         precision = "at least 2 decimals" if asked is None else counted(asked, "decimal")
         yield Text(f"This problem asks for {precision}.")
-    perhaps = finding.perhaps if finding and not made else ()
-    if others := perhaps or [code for code in cell.mistakes if code not in made]:
-        doubt = "One figure is too little to tell, but this one also fits"
-        titles = "; ".join(LESSONS[code].title.lower() for code in others)
-        yield Text(f"{doubt if perhaps else 'Your figures also fit'}: {titles}.", tone="muted")
+    if others := [code for code in cell.mistakes if code not in made]:
+        yield Text(f"Your figures also fit: {_titles(others)}.", tone="muted")
+    if finding and finding.perhaps and not made:
+        text = "One figure is too little to tell, but this one also fits"
+        yield Text(f"{text}: {_titles(finding.perhaps)}.", tone="muted")
     if finding:
         if finding.theirs and made == finding.made and (note := finding.theirs.get("note")):
             yield Text(note)
         lines = side_by_side(cell, finding)
         yield Lines(lines)
         yield from _other_rounding(cell, lines[-1], report.problem.decimals)
+
+
+def _titles(codes: Iterable[str]) -> str:
+    return "; ".join(LESSONS[code].title.lower() for code in codes)
 
 
 def _other_rounding(cell: Cell, right: Line, decimals: int | None) -> Iterator[Block]:
@@ -136,7 +142,8 @@ def _other_rounding(cell: Cell, right: Line, decimals: int | None) -> Iterator[B
 def _slip(report: "Report", cell: Cell) -> Text:
     if cell.column == "winner":
         return Text("The figures for this step point to another unit.", "Not the winner.")
-    text, with_weights = SLIP.text, {c.step for c in report.cells if c.text and c.is_weight}
+    text = SLIP.text
+    with_weights = {c.step for c in report.cells if c.text and c.is_weight}
     if cell.step > 1 and cell.step - 1 not in with_weights:
         text += " It may also come from a step that you left blank: fill that in to find out."
     if report.hint:
@@ -151,7 +158,8 @@ def _marked_sheet(report: "Report", written: list[Cell]) -> Iterator[Block]:
     rows: dict[tuple[int | None, ...], dict[str, Cell]] = defaultdict(dict)
     for cell in written:
         rows[tuple(getattr(cell, key) for key in layout.keys)][cell.column] = cell
-    order, caption = sorted(rows, key=lambda row: [n or float("inf") for n in row]), ""
+    order = sorted(rows, key=lambda row: [n or float("inf") for n in row])
+    caption = ""
     if len(order) > MOST_ROWS:
         faulty = [row for row in order if not all(cell.accepted for cell in rows[row].values())]
         order = (faulty or order[-report.problem.units :])[:MOST_ROWS]

@@ -50,7 +50,8 @@ def sheet_from_table(table: Table, problem: Problem) -> Sheet:
         )
     columns = read_headings(table.rows[top], problem, table.name)
     rows = list(_rows(table, top, columns, problem))
-    figures, seen = _winners(rows, problem), dict[str, _Row]()
+    figures = _winners(rows, problem)
+    seen: dict[str, _Row] = {}
     winner_of = {(place.step, place.sample): place.unit for place in figures}
     for row in rows:
         if row.unit and "sample" not in layout.keys:
@@ -76,7 +77,9 @@ def _refuse_duplicate(what: str, row: _Row, seen: dict[str, _Row]) -> None:
 
 def _rows(table: Table, top: int, columns: dict[int, Column], problem: Problem) -> Iterator[_Row]:
     """The rows that hold answers, each with its step: one that is written once holds on."""
-    layout, header, names = layout_of(problem), table.rows[top], {c.name for c in columns.values()}
+    layout = layout_of(problem)
+    header = table.rows[top]
+    names = {c.name for c in columns.values()}
     # With no step column, the figures can be the final weights, or those of the only step.
     steps = problem.epoch_length if "epoch" in names else problem.steps
     if "step" not in names and steps > 1 and names.intersection(layout.working):
@@ -98,11 +101,13 @@ def _rows(table: Table, top: int, columns: dict[int, Column], problem: Problem) 
                 raise InputError(f"{where}: the {key} is {quoted(text)}. Write its number.")
             if key in numbers and (cells or not numbers[key]):  # unused rows do no harm
                 within(key, numbers[key], problem, where)
+        # A step holds on below its row, and a sample does within its step.
         same_step = numbers.get("step") in (None, held.get("step"))
         lasting = ("epoch", "step", "sample") if same_step else ("epoch",)
         held = {key: held[key] for key in lasting if key in held} | numbers
         if cells:
-            step, winner = _step(held, problem, where), cells.pop(Column("winner"), "")
+            step = _step(held, problem, where)
+            winner = cells.pop(Column("winner"), "")
             yield _Row(where, step, held.get("sample"), held.get("unit"), winner, cells)
 
 
@@ -154,7 +159,8 @@ def _sample(row: _Row, column: str, layout: Layout) -> int | None:
 
 def _winners(rows: list[_Row], problem: Problem) -> dict[Place, Figure]:
     """A winner has a sign in its row, or 1 there and 0 elsewhere, or its number in any row."""
-    layout, contests = layout_of(problem), defaultdict[tuple, list[_Row]](list)
+    layout = layout_of(problem)
+    contests: dict[tuple[int, int | None], list[_Row]] = defaultdict(list)
     for row in rows:
         word = row.winner.casefold()
         none_wins = word == "none" and layout.stage("winner").may_be_none
@@ -162,7 +168,8 @@ def _winners(rows: list[_Row], problem: Problem) -> dict[Place, Figure]:
             contests[row.step, _sample(row, "winner", layout)].append(row)
     # A 1 names unit 1 only on a sheet that has other numbers, or that repeats it down a step.
     numbers = ([n for row in marked if (n := numbered(row.winner))] for marked in contests.values())
-    by_number, winners = any(found not in ([], [1]) for found in numbers), {}
+    by_number = any(found not in ([], [1]) for found in numbers)
+    winners = {}
     for (step, sample), marked in contests.items():
         # Beside a mark, 0 means "not this one". Alone, it is a unit counted from 0.
         others = [row for row in marked if numbered(row.winner) != 0]
@@ -170,7 +177,8 @@ def _winners(rows: list[_Row], problem: Problem) -> dict[Place, Figure]:
             others = [row for row in others if not _CROSS.fullmatch(row.winner)]
         for row in others or marked:
             unit, fault = _marked_unit(row, by_number, problem)
-            winners[Place(step, unit, "winner", sample)] = Figure(row.winner, unit or 0, 0, fault)
+            figure = Figure(row.winner, unit or 0, fault=fault)
+            winners[Place(step, unit, "winner", sample)] = figure
     return winners
 
 
@@ -182,5 +190,6 @@ def _marked_unit(row: _Row, by_number: bool, problem: Problem) -> tuple[int | No
         return row.unit, ""
     if number is not None:
         return within("unit", number, problem, f"{row.where}: the winner column"), ""
-    fault = f"{quoted(row.winner)} names no unit. Write x in the winner's row, or its number."
-    return None, "" if word == "none" else fault
+    if word == "none":
+        return None, ""
+    return None, f"{quoted(row.winner)} names no unit. Write x in the winner's row, or its number."

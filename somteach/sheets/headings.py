@@ -65,7 +65,8 @@ def read_headings(header: list[str], problem: Problem, name: str) -> dict[int, C
     numbered = filter(None, map(_NUMBERED_HEADING.fullmatch, words))
     scores = {parts[2] for parts in numbered if _kind(parts[1]) == "score"}
     by_unit = "unit" in map(_kind, words) and scores <= {"2"}  # d2 with no d1 is d²
-    headings, indices = [quoted(heading.strip()) for heading in header], dict[Column, int]()
+    headings = [quoted(heading.strip()) for heading in header]
+    indices: dict[Column, int] = {}
     for index, heading in enumerate(headings):
         column = _column(words[index], problem, by_unit, f"{name}: the heading {heading}")
         if column and (first := indices.setdefault(column, index)) != index:

@@ -145,8 +145,13 @@ def numbered(text: str) -> int | None:
 
 def within(kind: str, number: int, problem: Problem, where: str, width: int = 0) -> int:
     """An epoch, step, unit, sample or weight number, if the problem has it."""
-    counts = {"epoch": math.ceil(problem.epochs), "step": problem.steps, "weight": width}
-    count = (counts | {"unit": problem.units, "sample": len(problem.samples)})[kind]
+    count = {
+        "epoch": math.ceil(problem.epochs),
+        "step": problem.steps,
+        "unit": problem.units,
+        "sample": len(problem.samples),
+        "weight": width,
+    }[kind]
     if 0 < number <= count:
         return number
     size = counted(count, kind) + (" a unit" if kind == "weight" else "")

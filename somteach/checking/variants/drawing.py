@@ -29,7 +29,9 @@ class Grid:
             low, high = np.where(high > low, low, least), np.where(high > low, high, most)
         elif len(matrix) > 1 and most > least:
             low, high = np.maximum(low, least), np.minimum(high, most)
-        self.low, self.high, self.bipolar = low, high, set(matrix.flat) == {-1, 1}
+        self.low = low
+        self.high = high
+        self.bipolar = set(matrix.flat) == {-1, 1}
         places = range(PRINTED_DECIMALS + 1)
         typed = (n for n in places if np.nanmax(np.abs(matrix - matrix.round(n))) <= 1e-9)
         self.decimals = decimals = next(typed, asked_decimals(template))

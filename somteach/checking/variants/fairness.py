@@ -43,8 +43,10 @@ def profile(template: Problem, numbers: Numbers, margin: float) -> Profile:
         for index, sample, _, *others in loop.inputs_of(template, order, 0, template.steps)
     )
     moves, events, unchanged, largest = (np.zeros(stack) for _ in range(4))
-    close_calls, won = np.zeros(samples.shape[:-1]), np.zeros((*stack, template.units), bool)
-    w, unit = state.w, 10.0 ** -asked_decimals(template)
+    close_calls = np.zeros(samples.shape[:-1])
+    won = np.zeros((*stack, template.units), bool)
+    w = state.w
+    unit = 10.0 ** -asked_decimals(template)
     for sample, record in zip(order, loop.apply_rule(net, state, inputs), strict=True):
         new_w = loop.state_after(state, record).w
         moved = moved_units(w, new_w, getattr(record, "h", None))

@@ -54,7 +54,8 @@ class Search:
                 "are too much to work by hand. Use fewer."
             )
         self.template, self.drawer = template, Drawer(template)
-        self.unit, self.judged = 10.0 ** -asked_decimals(template), judged_solution(template)
+        self.unit = 10.0 ** -asked_decimals(template)
+        self.judged = judged_solution(template)
         scores = (j.ways for j in self.judged if j.stage is template.stages[0] and j.ways)
         widest = max((float((s.high - s.low).max()) for s in scores), default=0)
         least = BATCH_MARGIN if template.kind.all_samples else MARGIN
