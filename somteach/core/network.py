@@ -30,6 +30,9 @@ def feature_scales(samples: Array, scale: str) -> Array | None:
 class Network:
     """Compete, cooperate and finish a step, by a problem's distance, lattice and neighborhood."""
 
+    # In a stack whose runs share a few radii: a run that has each, and which one each run has.
+    shared_radii: tuple[Array, Array] | None = None
+
     def __init__(self, problem: ProblemData, missing: bool = False) -> None:
         self.problem = problem
         self.scales = feature_scales(problem.samples, problem.scale)
@@ -107,12 +110,17 @@ class Network:
 
     def neighborhood(self, winner: Any, radius: Any) -> Array:
         """h for every unit: 1 at the winner, and less farther away on the lattice."""
-        problem = self.problem
-        if isinstance(winner, np.ndarray) and np.isscalar(radius):
-            # Many winners share a few values of r², so h is worked out once for each value.
-            r2, which = problem.grid.distinct_squared_distances(problem.lattice_distance)
-            return cooperate(problem.neighborhood, r2, radius).take(which.take(winner, axis=0))
-        return cooperate(problem.neighborhood, self.squared_lattice_distances(winner), radius)
+        if self.shared_radii is not None:
+            return self._looked_up(winner, radius, *self.shared_radii)
+        return cooperate(self.problem.neighborhood, self.squared_lattice_distances(winner), radius)
+
+    def _looked_up(self, winners: Array, radius: Any, runs: Array, rows: Array) -> Array:
+        """The same h, from a table with a row for each radius and a column for each r²."""
+        r2, columns = self.problem.grid.distinct_squared_distances(self.problem.lattice_distance)
+        cells = columns.take(winners, axis=0)
+        if not np.isscalar(radius):
+            radius, cells = radius[runs], cells + rows[:, None] * len(r2)
+        return cooperate(self.problem.neighborhood, r2, radius).take(cells)
 
     def kept_where_missing(self, w: Array, new_w: Array) -> Array:
         """A missing value makes NaN of the weights that it would move. They stay as they were."""

@@ -75,7 +75,8 @@ def _run(problems: Sequence[Problem], progress: bool) -> list[Trace]:
     first = problems[0]
     if len(problems) == 1:
         return [first.run(progress)]
-    net, states = first.network, [loop.first_state(problem) for problem in problems]
+    net = first.network.changed(shared_radii=_shared_radii(problems))
+    states = [loop.first_state(problem) for problem in problems]
     state = loop.laid_out(states[0]._make(map(np.array, zip(*states, strict=True))))
     stacked = np.ascontiguousarray if is_stored_by_rows(state.w) else by_feature
     if net.scales is not None:
@@ -86,6 +87,14 @@ def _run(problems: Sequence[Problem], progress: bool) -> list[Trace]:
     if loop.has_blown_up(stack.state):
         return [problem.run(progress) for problem in problems]  # one of which says where, and why
     return [finished(p, orders[i], _one_of(stack, i)) for i, p in enumerate(problems)]
+
+
+def _shared_radii(problems: Sequence[Problem]) -> tuple[Array, Array] | None:
+    """As `Network.shared_radii`, or None if too few runs share one for that to save time."""
+    schedules = [tuple((phase.first, phase.radius) for phase in p.plan) for p in problems]
+    a_run_with = {schedule: run for run, schedule in enumerate(schedules)}
+    runs, rows = np.unique([a_run_with[own] for own in schedules], return_inverse=True)
+    return (runs, rows) if 4 * len(runs) <= len(problems) else None
 
 
 def _inputs(problems: Sequence[Problem], orders: Sequence[Array], stacked: Callable) -> Inputs:

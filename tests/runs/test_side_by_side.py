@@ -65,6 +65,20 @@ def test_long_rows_add_up_the_same(name, features, units, case):
     assert_same_as_alone([problem(name, seed, case, features, units) for seed in range(2)])
 
 
+@pytest.mark.parametrize("neighborhood", ["gaussian", "bubble", "triangle"])
+@pytest.mark.parametrize("lattice", ["rectangle", "hexagon"])
+@pytest.mark.parametrize("starts", [(2,), (3, 1, 2)])
+def test_runs_that_share_their_radii_get_the_same_h_as_alone(starts, lattice, neighborhood):
+    keys = {"shape": (3, 4), "lattice": lattice, "neighborhood": neighborhood}
+    radii = [{"decay": "linear", "start": start, "end": 0} for start in starts]
+    assert_same_as_alone(
+        [
+            problem("som", seed, units=12).replace(radius=radius, **keys)
+            for seed, radius in enumerate(4 * radii)
+        ]
+    )
+
+
 def test_mixed_models_and_sizes_come_back_in_order_and_alike_ones_share_a_loop(monkeypatch):
     problems = [problem("som", seed, units=4 + 2 * (seed % 2)) for seed in range(6)]
     problems[2:2] = [st.examples.batch(), st.examples.art1(), st.examples.batch()]
