@@ -118,8 +118,9 @@ class Network:
         """The same h, from a table with a row for each radius and a column for each r²."""
         r2, columns = self.problem.grid.distinct_squared_distances(self.problem.lattice_distance)
         cells = columns.take(winners, axis=0)
-        if not np.isscalar(radius):
-            radius, cells = radius[runs], cells + rows[:, None] * len(r2)
+        if isinstance(radius, np.ndarray):
+            radius = radius.take(runs, axis=0)
+            cells += len(r2) * rows[:, None]
         return cooperate(self.problem.neighborhood, r2, radius).take(cells)
 
     def kept_where_missing(self, w: Array, new_w: Array) -> Array:
