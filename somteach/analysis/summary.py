@@ -11,6 +11,7 @@ from somteach.analysis.clustering import most_clusters
 from somteach.analysis.labels import classes_of
 from somteach.analysis.placement import prototypes, squared_errors
 from somteach.core.errors import counted, listed
+from somteach.core.network import SCALED_BY
 from somteach.core.numbers import Array, fixed
 from somteach.explain import bundle, render
 from somteach.explain.blocks import Block, Heading, Text
@@ -19,7 +20,6 @@ from somteach.runs.trace import Trace
 
 WELL_ORDERED, MOSTLY_ORDERED = 0.1, 0.2  # the most topographic error, on unseen samples too
 TWISTED = 0.1  # of the map's area
-_SCALED_BY = {"standard": "standard deviation", "range": "range"}
 _STARTED = {
     "pca": "spread along the directions in which the samples vary most",
     "random": "at random",
@@ -89,11 +89,11 @@ def _data(problem: Problem) -> str:
 
 
 def _scaling(problem: Problem) -> str:
-    if problem.scale not in _SCALED_BY:
+    if problem.scale not in SCALED_BY:
         return "The features are not scaled, so those with large numbers count the most."
     return (
         "The features are scaled to count equally: distances divide each one by its "
-        f"{_SCALED_BY[problem.scale]}. Weights and pictures keep the original units."
+        f"{SCALED_BY[problem.scale]}. Weights and pictures keep the original units."
     )
 
 
@@ -132,7 +132,7 @@ def _fit(trace: Trace) -> str:
     error = measures.quantization_error(trace)
     if gap < 1e-6 * spread:  # float error, with a unit on every sample
         gap = error = 0
-    unit = f" {_SCALED_BY[problem.scale]}s" if problem.scale in _SCALED_BY else ""
+    unit = f" {SCALED_BY[problem.scale]}s" if problem.scale in SCALED_BY else ""
     return (
         f"The samples land on {counted(int(np.count_nonzero(maps.hits(trace))), 'unit')}. "
         f"Per feature, a sample is typically {_short(gap)}{unit} from its unit, against "

@@ -123,9 +123,8 @@ def _shown_by_the_update(
 
     def is_shown(unit: int) -> bool:
         new = lead.as_written.changed(**{stage.key: unit})[update.key]
-        doubt = (
-            high - low if unit in may_win else 0
-        )  # about the old weights, in the student's favor
+        # Any doubt about the old weights counts in the student's favor.
+        doubt = high - low if unit in may_win else 0
         fits = np.abs(new - figures.values) <= 3 * figures.leeway + doubt
         return fits.sum() > 0.75 * figures.written.sum() and (fits & ~figures.near(old)).any()
 

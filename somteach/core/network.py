@@ -17,6 +17,7 @@ from somteach.core.numbers import Array, round_by_hand
 from somteach.core.problem_data import ProblemData
 
 SCALES = ("none", "standard", "range")
+SCALED_BY = {"standard": "standard deviation", "range": "range"}  # in words
 
 
 def feature_scales(samples: Array, scale: str) -> Array | None:

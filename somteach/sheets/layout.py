@@ -43,6 +43,10 @@ class Layout:
         """The stages that a blank sheet has."""
         return [stage for stage in self.stages if stage.need != "unasked"]
 
+    def columns_of(self, stage: Stage) -> list[str]:
+        """The columns that a stage's figures go in."""
+        return [column for column in self.columns if self.stage(column) is stage]
+
     @property
     def header(self) -> list[str]:
         """The first row of a blank sheet."""

@@ -62,8 +62,7 @@ def _section(problem: Problem, stage: Stage) -> Section:
             for name, n in samples.items()
         }
         return Section(title, list(units), rows)
-    layout = layout_of(problem)
-    columns = [column for column in layout.columns if layout.stage(column) is stage]
+    columns = layout_of(problem).columns_of(stage)
     rows = {name: [Place(0, n, column) for column in columns] for name, n in units.items()}
     return Section(title, columns, rows)
 

@@ -73,7 +73,7 @@ class Attempt:
         """A part of the state as the student has it. What is still to be worked out is NaN."""
         start = getattr(first_state(self.problem), stage.replaces)
         part = start.astype(float).reshape(len(start), -1)
-        columns = [column for column in self.layout.columns if self.layout.stage(column) is stage]
+        columns = self.layout.columns_of(stage)
         for earlier in range(1, step):
             cells = self.cells[earlier].values()
             if not any(cell.text and cell.column in ("winner", *columns) for cell in cells):

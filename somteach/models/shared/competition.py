@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from somteach.core.errors import listed
-from somteach.core.network import Network
+from somteach.core.network import SCALED_BY, Network
 from somteach.core.numbers import Array, ordinal
 from somteach.core.problem_data import ProblemData
 from somteach.explain.arithmetic import (
@@ -86,7 +86,7 @@ def best_match(net: Network, outcome: str) -> dict[str, str]:
     best = "largest" if net.distance.largest_wins else "smallest"
     text = f"The unit with the {best} {name} {outcome}: {formula}. A tie goes to the lowest unit."
     if net.scales is not None:
-        scale = {"standard": "standard deviation", "range": "range"}[problem.scale]
+        scale = SCALED_BY[problem.scale]
         places = problem.decimals + 2 if problem.decimals and problem.decimals > 2 else None
         text += f" For this, each feature is divided by its {scale}: {vector(net.scales, places)}."
     if net.missing:

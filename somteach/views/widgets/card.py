@@ -29,9 +29,8 @@ class Pointer(anywidget.AnyWidget):
 
     _esm = Path(__file__).with_name("pointer.js").read_text(encoding="utf-8")
     drags = traitlets.Bool().tag(sync=True)  # if not, a finger scrolls the page
-    stride = traitlets.List([0.02, 0.02]).tag(
-        sync=True
-    )  # of an arrow key, in shares of the picture
+    # How far an arrow key moves the cursor, in shares of the picture.
+    stride = traitlets.List([0.02, 0.02]).tag(sync=True)
     label = traitlets.Unicode().tag(sync=True)
 
 
